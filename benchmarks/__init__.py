@@ -1,0 +1,1 @@
+"""Side-by-side benchmarks of Archipel and its peers. See docs/benchmarks.md."""
