@@ -1,0 +1,39 @@
+//! Exact, fast measures of islands on a grid.
+//!
+//! Data flows one way: a [`RowSource`] hands out rows, [`Islands::find`] turns them into labelled
+//! runs, and each measure is a function of the [`Islands`] and a [`Metric`]. Nothing here touches
+//! files or prints; `archipel-io` does that.
+//!
+//! ```
+//! use archipel::{Islands, Rules};
+//!
+//! let cells: [u8; 12] = [
+//!     1, 1, 0, 1,
+//!     0, 1, 0, 1,
+//!     0, 0, 0, 1,
+//! ];
+//! let islands = Islands::from_cells(&cells, 4, &Rules::default())?;
+//! assert_eq!(islands.count(), 2);
+//! # Ok::<(), archipel::Error>(())
+//! ```
+
+mod error;
+mod grid;
+mod islands;
+mod label;
+mod land;
+mod metric;
+mod simd;
+mod source;
+mod table;
+mod work;
+
+pub use error::{Error, Result};
+pub use grid::{Cell, Connectivity, Grid, MAX_SIDE};
+pub use islands::{Islands, Members, Row, Run, Span};
+pub use label::{Grouping, Rules};
+pub use land::{Land, Listed, Number};
+pub use metric::{Between, CellShape, GapRule, Globe, Ground, Metric, Moves, Parallel, Surface};
+pub use source::{ArraySource, RowSink, RowSource, Rows, Strip, Values, strip_height};
+pub use table::{Column, ColumnValues, Table};
+pub use work::{Watcher, Work};
