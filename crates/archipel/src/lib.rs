@@ -17,6 +17,7 @@
 //! # Ok::<(), archipel::Error>(())
 //! ```
 
+mod distance;
 mod error;
 mod grid;
 mod islands;
@@ -28,6 +29,7 @@ mod source;
 mod table;
 mod work;
 
+pub use distance::{Distance, DistanceMap};
 pub use error::{Error, Result};
 pub use grid::{Cell, Connectivity, Grid, MAX_SIDE};
 pub use islands::{Islands, Members, Row, Run, Span};
