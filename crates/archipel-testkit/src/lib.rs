@@ -5,6 +5,7 @@ pub mod distances;
 mod map;
 pub mod shapes;
 pub mod strategies;
+pub mod walks;
 
 pub use map::Map;
 

@@ -17,6 +17,7 @@
 //! # Ok::<(), archipel::Error>(())
 //! ```
 
+mod diameter;
 mod distance;
 mod error;
 mod grid;
@@ -27,8 +28,12 @@ mod metric;
 mod simd;
 mod source;
 mod table;
+mod walk;
 mod work;
 
+pub use diameter::{
+    Diameter, DiameterSearch, IslandDiameter, diameter, diameter_observed, diameters,
+};
 pub use distance::{Distance, DistanceMap};
 pub use error::{Error, Result};
 pub use grid::{Cell, Connectivity, Grid, MAX_SIDE};

@@ -1,0 +1,126 @@
+//! The cells that may still be an end of the diameter, and their costs from the searched sources.
+
+use crate::{
+    Result, Work,
+    walk::{Cost, Line, Search, Spot, Stretch, Terrain},
+};
+
+/// The most sources whose costs are kept.
+pub(super) const MAX_SOURCES: usize = 24;
+/// The first few sources serve the whole island and stay; the later ones make way for new ones.
+const LASTING_SOURCES: usize = 8;
+
+/// Candidates side by side, whose costs from each source lie on one line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Piece {
+    pub cells: Stretch,
+    /// Its row in the table of lines.
+    row: u32,
+}
+
+impl Piece {
+    pub fn start(self) -> Spot {
+        Spot { run: self.cells.run, col: self.cells.first }
+    }
+
+    #[inline]
+    pub fn narrowed(self, first: u32, last: u32) -> Self {
+        Self { cells: Stretch { first, last, ..self.cells }, ..self }
+    }
+
+    /// Its columns before `col`, and those from `col` on.
+    #[inline]
+    pub fn split_at(self, col: u32) -> [Option<Self>; 2] {
+        let Stretch { first, last, .. } = self.cells;
+        [
+            (first < col).then(|| self.narrowed(first, last.min(col - 1))),
+            (col <= last).then(|| self.narrowed(first.max(col), last)),
+        ]
+    }
+}
+
+/// A row of lines for each piece, with a line for each source.
+#[derive(Default)]
+pub(super) struct Lines {
+    pub sources: Vec<Spot>,
+    lines: Vec<Line>,
+}
+
+impl Lines {
+    #[inline]
+    pub fn of(&self, piece: Piece) -> &[Line] {
+        &self.lines[piece.row as usize * self.sources.len()..][..self.sources.len()]
+    }
+}
+
+/// Every pair that beats the best one so far has both ends here.
+#[derive(Default)]
+pub(super) struct Candidates {
+    pub pieces: Vec<Piece>,
+    pub table: Lines,
+    spare: (Vec<Piece>, Vec<Line>),
+}
+
+impl Candidates {
+    /// Starts again with a whole island and no sources.
+    pub fn restart(&mut self, terrain: &Terrain) {
+        self.pieces.clear();
+        self.pieces.extend(terrain.stretches().map(|cells| Piece { cells, row: 0 }));
+        self.table.sources.clear();
+    }
+
+    pub fn stretches(&self) -> impl Iterator<Item = Stretch> {
+        self.pieces.iter().map(|piece| piece.cells)
+    }
+
+    /// Drops a cell whose pairs are all known.
+    pub fn remove(&mut self, spot: Spot) {
+        let holds =
+            |Stretch { run, first, last }| run == spot.run && (first..=last).contains(&spot.col);
+        if let Some(index) = self.pieces.iter().position(|piece| holds(piece.cells)) {
+            let piece = self.pieces.swap_remove(index);
+            let ([before, _], [_, after]) =
+                (piece.split_at(spot.col), piece.split_at(spot.col + 1));
+            self.pieces.extend(before.into_iter().chain(after));
+        }
+    }
+
+    /// Keeps only the cells that cost more than `limit` from `source`, and notes those costs.
+    ///
+    /// Time and space O(pieces × sources).
+    pub fn record(
+        &mut self,
+        source: Spot,
+        search: &Search,
+        limit: Cost,
+        work: &Work,
+    ) -> Result<()> {
+        let (pieces, lines) = &mut self.spare;
+        pieces.clear();
+        lines.clear();
+        let known = self.table.sources.len();
+        let (lasting, recent) = if known == MAX_SOURCES {
+            (LASTING_SOURCES, LASTING_SOURCES + 1)
+        } else {
+            (known, known)
+        };
+        let mut next_check = 1 << 20;
+        for &piece in &self.pieces {
+            search.lines_above(piece.cells, limit, |line, first, last| {
+                pieces.push(Piece { row: pieces.len() as u32, ..piece.narrowed(first, last) });
+                let old = self.table.of(piece);
+                lines.extend(old[..lasting].iter().chain(&old[recent..]).chain([&line]));
+            });
+            if lines.len() >= next_check {
+                work.check()?;
+                work.reserve(size_of_val(&lines[..]) as u64 / 2, "bounding an island's diameter")?;
+                next_check = lines.len() + (1 << 20);
+            }
+        }
+        std::mem::swap(&mut self.pieces, pieces);
+        std::mem::swap(&mut self.table.lines, lines);
+        self.table.sources.drain(lasting..recent);
+        self.table.sources.push(source);
+        Ok(())
+    }
+}

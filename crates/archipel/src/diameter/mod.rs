@@ -1,0 +1,120 @@
+//! Diameters: each island's longest shortest walk, exactly.
+//!
+//! `schedule` orders the islands and shares them among the threads. For each, `island` searches
+//! from a few cells, `candidates` keeps the cells that may still be an end, and `sieve` finds the
+//! next one to search from, or proves that none is left.
+
+mod candidates;
+mod island;
+mod schedule;
+mod sieve;
+
+use crate::{Cell, Islands, Metric, Result};
+use schedule::Schedule;
+
+/// The longest shortest walk on a map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diameter {
+    /// Its length, in the metric's unit.
+    pub length: f64,
+    /// The island that it is on.
+    pub island: u32,
+    /// Its first and last cell, in row-major order.
+    pub ends: [Cell; 2],
+    /// Every cell of the walk, ends included.
+    pub cells: Vec<Cell>,
+}
+
+/// The longest shortest walk on one island.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct IslandDiameter {
+    /// Its length, in the metric's unit.
+    pub length: f64,
+    /// Its first and last cell, in row-major order.
+    pub ends: [Cell; 2],
+}
+
+/// One of the searches that [`diameter`] makes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DiameterSearch {
+    /// The cell that it starts from.
+    pub source: Cell,
+    /// Every cell of the source's island in row-major order, with its distance from the source.
+    pub reached: Vec<(Cell, f64)>,
+}
+
+/// The largest diameter of any island, or `None` with no land.
+///
+/// Of equally long ones it is on the island with the lowest number, and has the ends that come
+/// first in row-major order.
+///
+/// It takes a few searches of each island that could win, and at worst one from each of its cells.
+/// On a plane a search takes time and space in proportion to the runs; on a globe, to the cells.
+///
+/// ```
+/// use archipel::{Cell, Islands, Metric, Rules, diameter};
+///
+/// let cells: [u8; 12] = [
+///     1, 0, 1, 0,
+///     1, 0, 1, 0,
+///     1, 1, 1, 0,
+/// ];
+/// let islands = Islands::from_cells(&cells, 4, &Rules::default())?;
+/// let longest = diameter(&islands, &Metric::Steps)?.unwrap();
+/// assert_eq!(longest.length, 6.0);
+/// assert_eq!(longest.ends, [Cell::new(0, 0), Cell::new(0, 2)]);
+/// assert_eq!(longest.cells.len(), 7);
+/// # Ok::<(), archipel::Error>(())
+/// ```
+pub fn diameter(islands: &Islands, metric: &Metric) -> Result<Option<Diameter>> {
+    Schedule::new(islands, metric)?.longest(None)
+}
+
+/// Every island's diameter: island `n`'s is at index `n - 1`. Ties and costs are as for
+/// [`diameter`], with no island skipped.
+///
+/// ```
+/// use archipel::{Islands, Metric, Rules, diameters};
+///
+/// let cells: [u8; 8] = [
+///     1, 1, 0, 1,
+///     0, 1, 0, 1,
+/// ];
+/// let islands = Islands::from_cells(&cells, 4, &Rules::default())?;
+/// let each = diameters(&islands, &Metric::Steps)?;
+/// assert_eq!([each[0].length, each[1].length], [2.0, 1.0]);
+/// # Ok::<(), archipel::Error>(())
+/// ```
+pub fn diameters(islands: &Islands, metric: &Metric) -> Result<Vec<IslandDiameter>> {
+    Schedule::new(islands, metric)?.each()
+}
+
+/// [`diameter`] on one thread, showing each of its searches to `observe`. Listing the cells makes
+/// each search cost its island's area.
+///
+/// ```
+/// use archipel::{Islands, Metric, Rules, diameter_observed};
+///
+/// let islands = Islands::from_cells(&[1u8; 400], 20, &Rules::default())?;
+/// let mut visited = 0;
+/// diameter_observed(&islands, &Metric::Steps, |search| visited += search.reached.len())?;
+/// assert!((400..10 * 400).contains(&visited));
+/// # Ok::<(), archipel::Error>(())
+/// ```
+pub fn diameter_observed(
+    islands: &Islands,
+    metric: &Metric,
+    mut observe: impl FnMut(DiameterSearch),
+) -> Result<Option<Diameter>> {
+    Schedule::new(islands, metric)?.longest(Some(&mut |terrain, search, source| {
+        let mut reached = Vec::new();
+        for stretch in terrain.stretches() {
+            reached.extend(
+                stretch.spots().map(|spot| {
+                    (terrain.cell(spot), terrain.costs.length_of_cost(search.cost(spot)))
+                }),
+            );
+        }
+        observe(DiameterSearch { source: terrain.cell(source), reached });
+    }))
+}

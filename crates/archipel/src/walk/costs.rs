@@ -1,0 +1,123 @@
+//! What each move costs.
+
+use super::Cost;
+use crate::{Cell, Connectivity, Grid, Metric, Moves, Result, Surface};
+
+/// No walk costs more than 2 to this power, so a few can be added.
+const WALK_BITS: u32 = 60;
+
+/// The costs of the [`Moves`] from a row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RowCosts {
+    pub across: Cost,
+    pub down: Cost,
+    pub diagonal: Cost,
+}
+
+/// A metric's moves on a grid, as whole numbers: the lengths times a power of two, as large as
+/// the grid allows.
+#[derive(Debug)]
+pub(crate) struct MoveCosts {
+    pub grid: Grid,
+    /// One entry for each row of a globe, or one for all the rows of a plane.
+    rows: Vec<(RowCosts, Moves)>,
+    diagonals: bool,
+    per_unit: f64,
+    dearest: Cost,
+}
+
+impl MoveCosts {
+    pub fn new(grid: Grid, metric: &Metric) -> Result<Self> {
+        metric.check(grid)?;
+        let eight = grid.connectivity == Connectivity::Eight;
+        let (lengths, per_unit) = match metric {
+            Metric::Steps => {
+                let diagonal = grid.connectivity.steps(1, 1).into();
+                (vec![Moves { across: 1.0, down: 1.0, diagonal }], 1.0)
+            }
+            Metric::Euclidean(ground) => {
+                let rows = match ground.surface() {
+                    Surface::Plane { .. } => 1,
+                    Surface::Globe(_) => grid.rows,
+                };
+                let lengths: Vec<_> = (0..rows).map(|row| ground.moves(row)).collect();
+                let longest = lengths.iter().map(|moves| moves.diagonal.max(moves.across));
+                let all_cells = longest.fold(1e-20, f64::max) * grid.cells().max(1) as f64;
+                (lengths, 2f64.powi(WALK_BITS as i32 - all_cells.log2().ceil() as i32))
+            }
+        };
+        let cost = |length: f64| ((length * per_unit).round() as Cost).max(1);
+        let with_costs = |moves: Moves| {
+            let (across, down) = (cost(moves.across), cost(moves.down));
+            let diagonal = cost(moves.diagonal).min(across + down);
+            (RowCosts { across, down, diagonal }, moves)
+        };
+        let rows: Vec<_> = lengths.into_iter().map(with_costs).collect();
+        let diagonals = eight || matches!(metric, Metric::Euclidean(_));
+        let dearest = rows
+            .iter()
+            .map(|(row, _)| row.across.max(if diagonals { row.diagonal } else { row.down }));
+        Ok(Self { grid, dearest: dearest.fold(1, Cost::max), rows, diagonals, per_unit })
+    }
+
+    /// Whether a walk may move diagonally.
+    pub fn has_diagonals(&self) -> bool {
+        self.diagonals
+    }
+
+    /// The cost of the dearest move.
+    pub fn dearest(&self) -> Cost {
+        self.dearest
+    }
+
+    /// The costs of every row, if they are all the same.
+    #[inline]
+    pub(super) fn uniform(&self) -> Option<RowCosts> {
+        (self.rows.len() == 1).then(|| self.rows[0].0)
+    }
+
+    #[inline]
+    pub(super) fn row(&self, row: u32) -> RowCosts {
+        self.rows[self.index(row)].0
+    }
+
+    #[inline]
+    fn index(&self, row: u32) -> usize {
+        (row as usize).min(self.rows.len() - 1)
+    }
+
+    /// The cost of the move between two neighbours.
+    #[inline]
+    pub(super) fn between(&self, from: Cell, to: Cell) -> Cost {
+        let row = self.row(from.row.min(to.row));
+        [row.across, row.down, row.diagonal][direction(from, to)]
+    }
+
+    /// A cost in the metric's unit, to within the rounding of its moves.
+    pub fn length_of_cost(&self, cost: Cost) -> f64 {
+        cost as f64 / self.per_unit
+    }
+
+    /// The length of a walk, from the true lengths of its moves.
+    pub fn length_of_walk(&self, walk: &[Cell]) -> f64 {
+        let moves =
+            walk.windows(2).map(|pair| (pair[0].row.min(pair[1].row), direction(pair[0], pair[1])));
+        let lengths = |row| {
+            let Moves { across, down, diagonal } = self.rows[self.index(row)].1;
+            [across, down, diagonal]
+        };
+        if self.uniform().is_none() {
+            return moves.fold(0.0, |sum, (row, direction)| sum + lengths(row)[direction]);
+        }
+        // Counting first rounds three times in all, rather than at every move.
+        let mut counts = [0.0; 3];
+        moves.for_each(|(_, direction)| counts[direction] += 1.0);
+        counts.iter().zip(lengths(0)).map(|(count, length)| count * length).sum()
+    }
+}
+
+/// 0 for a move across, 1 for one up or down, and 2 for a diagonal.
+#[inline]
+fn direction(from: Cell, to: Cell) -> usize {
+    usize::from(from.row != to.row) * (1 + usize::from(from.col != to.col))
+}

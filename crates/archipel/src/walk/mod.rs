@@ -1,0 +1,23 @@
+//! Shortest walks from one cell to every other cell of its island.
+//!
+//! [`MoveCosts`] turns a metric into whole numbers, a [`Terrain`] links one island's runs, and a
+//! [`Search`] finds the costs from a source: by runs on a plane, and by cells on a globe.
+
+mod by_cells;
+mod by_runs;
+mod cone;
+mod costs;
+mod line;
+mod search;
+mod terrain;
+
+pub(crate) use costs::MoveCosts;
+pub(crate) use line::Line;
+pub(crate) use search::Search;
+pub(crate) use terrain::{Spot, Stretch, Terrain};
+
+/// A length in the units of [`MoveCosts`]. Sums are exact, so equal walks tie exactly.
+pub(crate) type Cost = i64;
+
+/// Dearer than any walk, with room to add to it.
+const UNREACHED: Cost = Cost::MAX / 2;
