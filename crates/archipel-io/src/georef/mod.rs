@@ -1,0 +1,117 @@
+//! Where a map lies, and what its lengths are measured in.
+
+mod arcinfo;
+mod crs;
+mod epsg;
+pub(crate) mod geokeys;
+mod ground;
+mod lonlat;
+mod proj;
+pub(crate) mod sidecar;
+
+use geotiff_core::geokeys::{GeoKeyDirectory, GeoKeyValue};
+use geotiff_core::transform::GeoTransform;
+
+pub(crate) use crs::Crs;
+pub(crate) use ground::UNNAMED_UNIT;
+pub use lonlat::LonLat;
+
+use crate::{Error, Result};
+
+/// The link from a map's cells to coordinates, and the system that those are in.
+///
+/// ```
+/// use archipel_io::Georeference;
+///
+/// let utm = Georeference::new([30.0, 0.0, 499_985.0, 0.0, -30.0, 15.0], Some("EPSG:32633"));
+/// assert_eq!(utm.xy(0.0, 0.0), [500_000.0, 0.0]);
+/// let [longitude, latitude] = utm.lon_lat()?.at(0.0, 0.0)?;
+/// assert!((longitude - 15.0).abs() < 1e-9 && latitude.abs() < 1e-9);
+/// # Ok::<(), archipel_io::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Georeference {
+    transform: [f64; 6],
+    crs: Option<Crs>,
+    /// Why a CRS that the map states could not be used.
+    crs_fault: Option<String>,
+}
+
+impl Georeference {
+    /// From an affine transform `[a, b, c, d, e, f]` in rasterio's order, which puts the outer
+    /// corner of a cell at `x = a·col + b·row + c`, `y = d·col + e·row + f`, and from a CRS as an
+    /// EPSG code, a PROJ string or WKT. A CRS that can't be understood counts as missing.
+    pub fn new(transform: [f64; 6], crs: Option<&str>) -> Self {
+        let crs = crs.filter(|text| !text.trim().is_empty()).map(Crs::parse).transpose();
+        Self { transform, crs_fault: crs.as_ref().err().cloned(), crs: crs.ok().flatten() }
+    }
+
+    /// The affine transform, in the order that [`Self::new`] takes.
+    pub fn transform(&self) -> [f64; 6] {
+        self.transform
+    }
+
+    /// The coordinates of a cell's centre. A fractional row or column lies between centres.
+    pub fn xy(&self, row: f64, col: f64) -> [f64; 2] {
+        let [a, b, c, d, e, f] = self.transform;
+        let (row, col) = (row + 0.5, col + 0.5);
+        [a * col + b * row + c, d * col + e * row + f]
+    }
+
+    /// A converter from cells to WGS 84, or [`Error::CannotConvert`] with the cause.
+    pub fn lon_lat(&self) -> Result<LonLat<'_>> {
+        LonLat::new(self)
+    }
+
+    /// The transform, as a GeoTIFF writer takes it.
+    pub fn geo_transform(&self) -> GeoTransform {
+        let [pixel_width, skew_x, origin_x, skew_y, pixel_height, origin_y] = self.transform;
+        GeoTransform { origin_x, pixel_width, skew_x, origin_y, skew_y, pixel_height }
+    }
+
+    /// The keys that state the CRS in a GeoTIFF with [`Self::geo_transform`], if there is a CRS.
+    pub fn geo_keys(&self) -> Option<GeoKeyDirectory> {
+        const PIXEL_IS_AREA: u16 = 1;
+        let mut keys = self.crs.as_ref()?.keys.clone();
+        keys.set(geokeys::RASTER_TYPE, GeoKeyValue::Short(PIXEL_IS_AREA));
+        Some(keys)
+    }
+
+    /// Takes the user's CRS, unless the map has one of its own that puts it somewhere else.
+    pub(crate) fn with_missing_crs(self, crs: Crs) -> Result<Self> {
+        /// About a kilometre, which is more than datums differ by.
+        const SAME_PLACE_DEGREES: f64 = 0.01;
+        let given = Self { transform: self.transform, crs: Some(crs), crs_fault: None };
+        let place = |of: &Self| of.lon_lat().and_then(|converter| converter.at(0.0, 0.0));
+        let is_in_angles = |of: &Self| of.degrees_per_unit().is_some();
+        let agrees = match (place(&self), place(&given)) {
+            _ if self.crs.is_some() && is_in_angles(&self) != is_in_angles(&given) => false,
+            (Err(_), _) => return Ok(given),
+            (Ok([lon, lat]), Ok(other)) => {
+                (lon - other[0]).hypot(lat - other[1]) < SAME_PLACE_DEGREES
+            }
+            (Ok(_), Err(_)) => false,
+        };
+        agrees.then_some(self).ok_or_else(|| {
+            Error::unusable(
+                "the map has a CRS of its own, which differs from --crs; \
+                 --crs supplies a missing one, and does not reproject",
+            )
+        })
+    }
+
+    fn degrees_per_unit(&self) -> Option<f64> {
+        match self.crs.as_ref()?.axes {
+            crs::Axes::Angles { degrees_per_unit } => Some(degrees_per_unit),
+            crs::Axes::Lengths { .. } => None,
+        }
+    }
+
+    /// What to say of a CRS that is absent.
+    fn missing_crs(&self) -> String {
+        match &self.crs_fault {
+            Some(cause) => format!("the map's CRS can't be read ({cause})"),
+            None => "the map has no CRS".into(),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Files in and out of Archipel.
+//!
+//! [`Map::open`] reads any known format, finds its islands and resolves the user's [`Settings`]
+//! into a metric, so that every default is decided once, below the command and the Python module.
+//!
+//! ```
+//! use archipel::Work;
+//! use archipel_io::{Input, Map, Settings};
+//!
+//! let text = "LLWL\n\
+//!             WLWL\n";
+//! let map = Map::open(Input::reader(text.as_bytes()), &Settings::default(), &Work::default())?;
+//! assert_eq!(map.islands().count(), 2);
+//! assert_eq!(map.metric().unit(), "steps");
+//! # Ok::<(), archipel_io::Error>(())
+//! ```
+
+mod error;
+mod georef;
+mod map;
+mod read;
+mod settings;
+
+pub use error::{Error, Result};
+pub use georef::{Georeference, LonLat};
+pub use map::Map;
+pub use read::{Input, Queries};
+pub use settings::{CellSize, Job, MetricName, Settings};

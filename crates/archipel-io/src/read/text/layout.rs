@@ -1,0 +1,237 @@
+//! Works out, from the first lines of a text, how its rows are written.
+
+use archipel::Land;
+
+use super::fields::{Fields, Separator, Token};
+use super::framing::{Framing, trim};
+use super::packed::{Packed, characters};
+use super::preamble::Preamble;
+use super::{Block, Blocks, Style, is_hollow};
+use crate::read::symbols::Symbols;
+use crate::{Error, Result};
+
+/// How many lines are looked at. The map must have begun within the first two thirds of them.
+pub(super) const SAMPLE_LINES: usize = 96;
+/// How many fields of a line tell what kind of line it is.
+pub(super) const SAMPLE_FIELDS: usize = 48;
+/// In the order tried. A comma comes after those that let it be a decimal mark.
+const DELIMITERS: [u8; 4] = [b';', b'\t', b',', b'|'];
+
+pub(super) struct Layout {
+    pub style: Style,
+    pub symbols: Symbols,
+    pub cols: usize,
+    pub stated_rows: Option<u64>,
+    pub rows_to_skip: usize,
+    pub padding: Option<u8>,
+    pub notes: Vec<String>,
+}
+
+/// How a row is parted into cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Spacing {
+    Packed { has_space_cells: bool },
+    Separated(Separator),
+}
+
+impl Spacing {
+    pub fn delimiter(self) -> Option<u8> {
+        if let Self::Separated(separator) = self { separator.delimiter() } else { None }
+    }
+
+    pub fn count(self, line: &[u8]) -> usize {
+        match self {
+            Self::Packed { has_space_cells } => {
+                characters(Packed::cells_of(line, has_space_cells).1).count()
+            }
+            Self::Separated(separator) => separator.split(line).count(),
+        }
+    }
+
+    /// The spacing of `body`, some lines that are taken to be rows.
+    fn of(body: &[&[u8]], symbols_are_listed: bool) -> Self {
+        let line = body[0];
+        let splits_into_cells = |separator: Separator, line: &[u8]| {
+            let tokens = separator.split(line).filter(|field| !field.is_empty()).take(8);
+            let lead: i32 = tokens
+                .map(|field| if separator.token(field) == Token::Word { -1 } else { 1 })
+                .sum();
+            lead >= 0
+        };
+        let few = &body[..body.len().min(4)];
+        // In a drawing, some neighbouring symbols run together.
+        let is_drawing = |separator: Separator| {
+            let is_run = |field: &[u8]| separator.token(field) == Token::Word;
+            let has_number = |line: &&[u8]| line.iter().any(u8::is_ascii_digit);
+            !few.iter().any(has_number)
+                && body.iter().any(|line| {
+                    separator.split(line).skip(1).any(is_run) || !splits_into_cells(separator, line)
+                })
+        };
+        for delimiter in DELIMITERS {
+            let separator = Separator::Delimiter(delimiter);
+            let is_inside = |line: &&[u8]| trim(line).contains(&delimiter);
+            if line.contains(&delimiter)
+                && few.iter().any(is_inside)
+                && splits_into_cells(separator, line)
+                && !is_drawing(separator)
+            {
+                return Self::Separated(separator);
+            }
+        }
+        let is_spaced = |line: &&[u8]| memchr::memchr2(b' ', b'\t', trim(line)).is_some();
+        if is_spaced(&line) && !is_drawing(Separator::Spaces) {
+            return Self::Separated(Separator::Spaces);
+        }
+        let is_plain =
+            |line: &&[u8]| trim(line).iter().all(|byte| b"0123456789LWlw".contains(byte));
+        if is_plain(&line) {
+            return Self::Packed { has_space_cells: false };
+        }
+        // A single column of such values as `0.5` and `nan`.
+        let is_value =
+            |line: &&[u8]| matches!(Token::of(line, false), Token::Int(_) | Token::Float(_));
+        if !symbols_are_listed && body.iter().all(is_value) {
+            return Self::Separated(Separator::Spaces);
+        }
+        Self::Packed { has_space_cells: body.iter().any(is_spaced) }
+    }
+}
+
+impl Separator {
+    fn has_decimal_comma(self) -> bool {
+        matches!(self, Self::Delimiter(b';' | b'\t' | b'|'))
+    }
+
+    pub(super) fn token(self, field: &[u8]) -> Token {
+        Token::of(field, self.has_decimal_comma())
+    }
+}
+
+/// The indices of the first lines that hold more than delimiters.
+fn filled_lines(block: &Block) -> Vec<usize> {
+    let is_filled =
+        |index: &usize| ![b',', b';'].iter().any(|&byte| is_hollow(block.row(*index), byte));
+    (0..block.rows.len()).filter(is_filled).take(SAMPLE_LINES).collect()
+}
+
+pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
+    let mut wanted = SAMPLE_LINES / 4;
+    let lines = loop {
+        let block = blocks.peek(wanted)?;
+        let lines = filled_lines(block);
+        if lines.len() >= SAMPLE_LINES / 4 || block.rows.len() < wanted {
+            break lines;
+        }
+        wanted = 2 * block.rows.len();
+    };
+    if lines.is_empty() {
+        return Err(Error::unusable("the input is empty: expected a map"));
+    }
+    let block = blocks.held();
+    let (above, body) = lines.split_at(lines.len() * 2 / 3);
+    let body_rows: Vec<&[u8]> = body.iter().map(|&index| block.row(index)).collect();
+    let is_listed = Symbols::packed(land).is_any_listed();
+    let (spacing, preamble) = match blocks.framing {
+        Framing::Lists(lists) if !lists.has_string_rows() => {
+            (Spacing::Separated(Separator::Loose), Preamble::none(0))
+        }
+        Framing::Lists(_) => (Spacing::of(&body_rows, is_listed), Preamble::none(0)),
+        _ => {
+            // A drawing may show what it is in one line only, such as its top wall.
+            let is_wall = |row: &&[u8]| {
+                !row.iter().any(u8::is_ascii_alphanumeric) && row.len() == body_rows[0].len()
+            };
+            let walls = above.iter().map(|&index| block.row(index)).filter(is_wall);
+            let spacing =
+                Spacing::of(&body_rows.iter().copied().chain(walls).collect::<Vec<_>>(), is_listed);
+            (spacing, Preamble::read(blocks, &lines, above.len(), spacing)?)
+        }
+    };
+    let Preamble { mut first_row, stated, has_index, mut notes, .. } = preamble;
+    let block = blocks.held();
+    let mut cols = spacing.count(block.row(first_row)).saturating_sub(usize::from(has_index));
+
+    let mut padding = None;
+    if let Some(delimiter) = spacing.delimiter() {
+        match Margin::of(block, first_row, delimiter) {
+            Some(margin) => {
+                padding = Some(delimiter);
+                if margin.trailing == 1 || blocks.has_ended() {
+                    cols = cols.saturating_sub(margin.trailing);
+                }
+                if first_row > preamble.end {
+                    notes.push("empty rows above the map were left out".into());
+                }
+            }
+            // Where cells may be empty, so may whole rows.
+            None => {
+                let is_row = |index: &usize| {
+                    spacing.count(block.row(*index)) == cols + usize::from(has_index)
+                };
+                first_row -= (preamble.end..first_row).rev().take_while(is_row).count();
+            }
+        }
+    }
+    if let Some(stated) = &stated
+        && stated.cols != cols as u64
+    {
+        let (line, width) = (stated.line, stated.cols);
+        let message = format!(
+            "expected {width} cells in this row, found {cols}; line {line} is not written like the \
+             rows below it, so it was read as the map's size"
+        );
+        return Err(block.error(block.rows[first_row].start, message));
+    }
+    if cols == 0 {
+        return Err(block.error(block.rows[first_row].start, "expected a row of cells"));
+    }
+
+    let (style, symbols) = match spacing {
+        Spacing::Packed { has_space_cells } => {
+            let symbols = Symbols::packed(land);
+            (Style::Packed(Box::new(Packed::new(symbols.clone(), has_space_cells))), symbols)
+        }
+        Spacing::Separated(separator) => {
+            let symbols = Symbols::among_numbers(land);
+            let has_decimal_comma = separator.has_decimal_comma();
+            let fields = Fields {
+                separator,
+                has_decimal_comma,
+                has_index,
+                symbols: Some(symbols.clone()),
+                nodata: None,
+            };
+            (Style::Separated(fields), symbols)
+        }
+    };
+    let stated_rows = stated.map(|stated| stated.rows);
+    Ok(Layout { style, symbols, cols, stated_rows, rows_to_skip: first_row, padding, notes })
+}
+
+/// The empty cells that every row of a table starts and ends with.
+#[derive(Clone, Copy, PartialEq)]
+struct Margin {
+    leading: usize,
+    trailing: usize,
+}
+
+impl Margin {
+    /// `None` if the held rows have any other empty cell.
+    fn of(block: &Block, first_row: usize, delimiter: u8) -> Option<Self> {
+        let pair = [delimiter; 2];
+        let empty_cell = memchr::memmem::Finder::new(&pair);
+        let rows = (first_row..block.rows.len()).map(|index| block.row(index));
+        let mut margins = rows.filter(|row| !is_hollow(row, delimiter)).map(|row| {
+            let row = if delimiter == b'\t' { row } else { trim(row) };
+            let leading = row.iter().take_while(|&&byte| byte == delimiter).count();
+            let trailing = row.iter().rev().take_while(|&&byte| byte == delimiter).count();
+            empty_cell
+                .find(&row[leading..row.len() - trailing])
+                .is_none()
+                .then_some(Self { leading, trailing })
+        });
+        let first = margins.next()??;
+        margins.all(|margin| margin == Some(first)).then_some(first)
+    }
+}
