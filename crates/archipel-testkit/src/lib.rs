@@ -2,6 +2,7 @@
 //! checkers for witnesses, and maps, both named and random.
 
 pub mod distances;
+pub mod crossings;
 mod map;
 pub mod shapes;
 pub mod strategies;

@@ -1,0 +1,173 @@
+//! The fewest steps through at most so many cells off land, called walls here.
+//!
+//! A [`Flood`] finds the walk if it is within a limit, and the limit rises from a lower bound
+//! until it does. While the walk is nearly straight, the distance to the goal keeps the floods
+//! small. Otherwise [`Tolls`] do, at prices near the steps that one more wall would save.
+
+mod flood;
+mod toll;
+mod window;
+
+use flood::{Flood, Outcome};
+use toll::{Price, Tolls};
+use window::Window;
+
+use crate::{Cell, Connectivity, Grid, Islands, Result, Work};
+
+/// A shortest walk between `ends`. It takes O(cells · `walls`) time and space at worst, for the
+/// cells within its length of both ends, and a second thread if it is `alone`.
+pub(super) fn walk(
+    land: &Islands,
+    ends: [Cell; 2],
+    walls: u64,
+    alone: bool,
+) -> Result<Option<Vec<Cell>>> {
+    let (grid, work) = (land.grid(), land.work());
+    let walls_among = |cells: &[Cell]| {
+        cells.iter().filter(|&&cell| land.island_at(cell).is_none()).count() as u64
+    };
+    let straight = straight_walk(grid, ends);
+    if walls_among(&straight) <= walls {
+        return Ok(Some(straight));
+    }
+    if ends[0] == ends[1] || walls_among(&ends) > walls {
+        return Ok(None);
+    }
+    let direct = straight.len() as u64 - 1;
+    let (mut least, mut detour, mut backward) = (direct, 32 + direct / 8, false);
+    loop {
+        let window =
+            Window::new(land, if backward { [ends[1], ends[0]] } else { ends }, direct + detour)?;
+        let outcome = match grid.connectivity {
+            Connectivity::Four => search::<4>(&window, walls as u32, least, work, alone)?,
+            Connectivity::Eight => search::<8>(&window, walls as u32, least, work, alone)?,
+        };
+        match outcome {
+            Outcome::Found(mut places) => {
+                if !backward {
+                    places.reverse();
+                }
+                return Ok(Some(places.into_iter().map(|place| window.cell(place)).collect()));
+            }
+            Outcome::Impossible => return Ok(None),
+            // Taking turns, either end is soon found out if it is shut in.
+            _ => (least, detour, backward) = (direct + detour + 1, 3 * detour, !backward),
+        }
+    }
+}
+
+/// A walk of the fewest steps, close to the straight line.
+fn straight_walk(grid: Grid, [start, goal]: [Cell; 2]) -> Vec<Cell> {
+    let (down, right) =
+        (i64::from(goal.row) - i64::from(start.row), grid.col_offset(start.col, goal.col));
+    let steps =
+        i64::from(grid.connectivity.steps(down.unsigned_abs() as u32, right.unsigned_abs() as u32));
+    let after = |step: i64| {
+        let rows = down.abs() * step / steps.max(1);
+        let cols = match grid.connectivity {
+            Connectivity::Four => step - rows,
+            Connectivity::Eight => right.abs() * step / steps.max(1),
+        };
+        let col = (i64::from(start.col) + cols * right.signum()).rem_euclid(grid.cols.into());
+        Cell::new((i64::from(start.row) + rows * down.signum()) as u32, col as u32)
+    };
+    (0..=steps).map(after).collect()
+}
+
+/// Searches one window, for a walk known to take at least `least` steps.
+fn search<const N: usize>(
+    window: &Window,
+    walls: u32,
+    mut least: u64,
+    work: &Work,
+    alone: bool,
+) -> Result<Outcome> {
+    let places = window.kinds.len();
+    let most = window.holds.unwrap_or(places as u64);
+    let no_walk = if window.holds.is_some() { Outcome::Longer } else { Outcome::Impossible };
+    let mut flood = Flood::<N>::new(window, walls);
+    let mut ladder = Ladder::default();
+    loop {
+        // Floods get about the time that finding better prices would take.
+        let allowance = if ladder.is_done() { usize::MAX } else { places };
+        let mut slack = 0;
+        while ladder.is_promising() {
+            if least > most {
+                return Ok(no_walk);
+            }
+            let limit = most.min(least + slack);
+            match flood.run(limit, &ladder.tolls, allowance, work)? {
+                Outcome::Longer => least = limit + 1,
+                Outcome::TooDear => break,
+                outcome => return Ok(outcome),
+            }
+            let growth = if ladder.tolls.is_empty() { 16 } else { 2 };
+            if flood.visits() > allowance / growth {
+                break;
+            }
+            slack = if flood.visits() < places / 256 { 4 * slack + 3 } else { 2 * slack + 1 };
+        }
+        let effort = if alone { 10 * places as u64 } else { 0 };
+        ladder.climb::<N>(window, walls, work, effort)?;
+        for tolls in &ladder.tolls {
+            least = least.max(tolls.least_steps(window, walls));
+        }
+        if ladder.low > Price::TOP_RUNG {
+            return Ok(no_walk);
+        }
+    }
+}
+
+/// The search for the price at which the cheapest walk crosses just the walls allowed.
+#[derive(Default)]
+struct Ladder {
+    /// Below this rung, the cheapest walk crosses too many.
+    low: u32,
+    /// The lowest rung known at which it does not.
+    high: Option<u32>,
+    /// For the nearest rung tried on either side.
+    tolls: Vec<Tolls>,
+}
+
+impl Ladder {
+    fn is_done(&self) -> bool {
+        self.high == Some(self.low)
+    }
+
+    /// Whether a flood is worth trying: at the outset, and once some walk is known to exist.
+    fn is_promising(&self) -> bool {
+        self.tolls.is_empty() || self.high.is_some()
+    }
+
+    /// Tries two more rungs.
+    fn climb<const N: usize>(
+        &mut self,
+        window: &Window,
+        walls: u32,
+        work: &Work,
+        effort: u64,
+    ) -> Result<()> {
+        let mut rungs = match (self.low, self.high) {
+            // A wall costs 8 steps, and 48.
+            (0, None) => vec![14, 19],
+            (low, None) => vec![low + 5, Price::TOP_RUNG],
+            (low, Some(high)) => vec![low + (high - low) / 3, low + 2 * (high - low) / 3],
+        };
+        rungs.dedup();
+        let found =
+            work.map(&rungs, effort, |&rung| Tolls::new::<N>(window, Price::on_rung(rung), work))?;
+        for (rung, tolls) in rungs.into_iter().zip(found) {
+            let too_many = tolls.walls > walls;
+            if self.high.is_some_and(|high| high < rung) {
+                break;
+            } else if too_many {
+                self.low = rung + 1;
+            } else {
+                self.high = Some(rung);
+            }
+            self.tolls.retain(|other| (other.walls > walls) != too_many);
+            self.tolls.push(tolls);
+        }
+        Ok(())
+    }
+}

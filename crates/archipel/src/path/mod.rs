@@ -1,0 +1,188 @@
+//! Shortest walks from one cell to another.
+
+mod costs;
+mod cross;
+mod heading;
+mod marks;
+mod queue;
+mod search;
+mod tiles;
+
+use costs::{ByRow, Costs, Uniform};
+use heading::Turns;
+use search::Search;
+use tiles::Tiles;
+
+use crate::{Cell, Error, Islands, Metric, Result, Surface};
+
+/// A shortest walk between two cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    /// Its length, in the metric's unit.
+    pub length: f64,
+    /// Its cells in order, both ends included.
+    pub cells: Vec<Cell>,
+}
+
+/// The shortest walk from `start` to `goal`, over land and through at most `cross` other cells,
+/// or `None` if there is no such walk.
+///
+/// `islands` should be found with [`Grouping::AllLand`](crate::Grouping::AllLand): land of any
+/// class is walked on, and ends on different islands are then told apart without a search. An end
+/// off land counts toward `cross`, which can be above 0 only in steps. The same map and ends always
+/// give the same walk.
+///
+/// Time and space follow the part of the map that lies near enough to the way. At worst that is
+/// O(cells · log cells), or O(cells · `cross`).
+///
+/// ```
+/// use archipel::{Cell, Grouping, Islands, Metric, Rules, path};
+///
+/// let cells: [u8; 9] = [
+///     1, 0, 1,
+///     1, 0, 1,
+///     1, 1, 1,
+/// ];
+/// let rules = Rules { grouping: Grouping::AllLand, ..Rules::default() };
+/// let land = Islands::from_cells(&cells, 3, &rules)?;
+/// let (start, goal) = (Cell::new(0, 0), Cell::new(0, 2));
+/// assert_eq!(path(&land, &Metric::Steps, start, goal, 0)?.unwrap().length, 6.0);
+/// let through = path(&land, &Metric::Steps, start, goal, 1)?.unwrap();
+/// assert_eq!(through.cells, [start, Cell::new(0, 1), goal]);
+/// # Ok::<(), archipel::Error>(())
+/// ```
+pub fn path(
+    islands: &Islands,
+    metric: &Metric,
+    start: Cell,
+    goal: Cell,
+    cross: u64,
+) -> Result<Option<Path>> {
+    Ok(paths(islands, metric, &[(start, goal)], cross, true)?.pop().flatten())
+}
+
+/// The length of the [`path`] for each start and goal, or infinity where there is none.
+///
+/// The queries share their set-up and the threads.
+///
+/// ```
+/// use archipel::{Cell, Islands, Metric, Rules, path_lengths};
+///
+/// let cells: [u8; 8] = [
+///     1, 1, 0, 1,
+///     0, 1, 0, 1,
+/// ];
+/// let land = Islands::from_cells(&cells, 4, &Rules::default())?;
+/// let queries = [(Cell::new(0, 0), Cell::new(1, 1)), (Cell::new(0, 0), Cell::new(0, 3))];
+/// assert_eq!(path_lengths(&land, &Metric::Steps, &queries, 0)?, [2.0, f64::INFINITY]);
+/// # Ok::<(), archipel::Error>(())
+/// ```
+pub fn path_lengths(
+    islands: &Islands,
+    metric: &Metric,
+    queries: &[(Cell, Cell)],
+    cross: u64,
+) -> Result<Vec<f64>> {
+    let paths = paths(islands, metric, queries, cross, false)?;
+    Ok(paths.into_iter().map(|path| path.map_or(f64::INFINITY, |path| path.length)).collect())
+}
+
+/// The paths, whose cells are left out unless `with_cells`.
+fn paths(
+    islands: &Islands,
+    metric: &Metric,
+    queries: &[(Cell, Cell)],
+    cross: u64,
+    with_cells: bool,
+) -> Result<Vec<Option<Path>>> {
+    let (grid, work) = (islands.grid(), islands.work());
+    metric.check(grid)?;
+    if cross > 0 && !matches!(metric, Metric::Steps) {
+        return Err(Error::WrongCall("--cross above 0 works only with --metric steps".into()));
+    }
+    check_ends(islands, queries)?;
+    if queries.is_empty() {
+        return Ok(Vec::new());
+    }
+    work.begin("finding paths", Some(queries.len() as u64));
+    if cross > 0 {
+        return work.map(queries, effort(islands, queries), |&(start, goal)| {
+            let walk = cross::walk(islands, [start, goal], cross, queries.len() == 1)?;
+            work.advance(1);
+            Ok(walk.map(|cells| Path {
+                length: (cells.len() - 1) as f64,
+                cells: if with_cells { cells } else { Vec::new() },
+            }))
+        });
+    }
+    let turns = Turns::of(grid.connectivity, metric);
+    let Metric::Euclidean(ground) = metric else {
+        return over_land(
+            islands,
+            turns,
+            &Uniform::steps(grid, turns.diagonals),
+            queries,
+            with_cells,
+        );
+    };
+    match ground.surface() {
+        Surface::Plane { .. } => {
+            over_land(islands, turns, &Uniform::plane(grid, ground.moves(0)), queries, with_cells)
+        }
+        Surface::Globe(globe) => {
+            over_land(islands, turns, &ByRow::new(grid, ground, globe), queries, with_cells)
+        }
+    }
+}
+
+fn check_ends(islands: &Islands, queries: &[(Cell, Cell)]) -> Result<()> {
+    let grid = islands.grid();
+    for (number, &(start, goal)) in (1..).zip(queries) {
+        for (end, cell) in [("start", start), ("goal", goal)] {
+            if !grid.contains(cell) {
+                let query =
+                    if queries.len() > 1 { format!("query {number}: ") } else { String::new() };
+                return Err(Error::WrongCall(format!(
+                    "{query}the {end} {cell} is off the map, which has {} rows and {} columns, counted from 0",
+                    grid.rows, grid.cols
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A guess at the nanoseconds that the queries take.
+fn effort(islands: &Islands, queries: &[(Cell, Cell)]) -> u64 {
+    (islands.run_count() + 500).saturating_mul(queries.len() as u64)
+}
+
+fn over_land<C: Costs>(
+    islands: &Islands,
+    turns: &Turns,
+    costs: &C,
+    queries: &[(Cell, Cell)],
+    with_cells: bool,
+) -> Result<Vec<Option<Path>>> {
+    let (grid, work) = (islands.grid(), islands.work());
+    let tiles = Tiles::new(islands, turns.diagonals);
+    // Islands of different classes may touch, and then only a search can tell.
+    let apart = (1..=islands.count()).all(|island| islands.class(island) == islands.class(1));
+    let search = || Search::new(grid, &tiles, turns, costs);
+    work.map_with(queries, effort(islands, queries), search, |search, &(start, goal)| {
+        let ends = islands.island_at(start).zip(islands.island_at(goal));
+        let found = ends.is_some_and(|(a, b)| a == b || !apart) && search.run(start, goal, work)?;
+        work.advance(1);
+        if !found {
+            return Ok(None);
+        }
+        let length = costs.length(search.moves_back().map(|(cell, heading)| (cell.row, heading)));
+        let mut cells = Vec::new();
+        if with_cells {
+            cells.push(goal);
+            cells.extend(search.moves_back().map(|(cell, _)| cell));
+            cells.reverse();
+        }
+        Ok(Some(Path { length, cells }))
+    })
+}

@@ -1,0 +1,157 @@
+//! The land as tiles of bits, in which one word shows where a straight walk next has to stop.
+//!
+//! A tile is made when a search first enters it, and is then shared by all searches.
+
+use std::sync::{Arc, OnceLock};
+
+use super::heading::{Diagonals, Heading, Surroundings};
+use crate::{Cell, Islands};
+
+const SIDE: usize = 64;
+
+/// A tile's rows or columns with one more cell all round: line 0 and bit 0 lie outside it.
+type Lines = [u128; SIDE + 2];
+const ALL_LAND: u128 = (1 << (SIDE + 2)) - 1;
+
+pub(super) struct Tiles<'a> {
+    land: &'a Islands,
+    diagonals: Diagonals,
+    across: usize,
+    tiles: Vec<OnceLock<Arc<Tile>>>,
+    /// The one copy of the tile that is all land.
+    open: OnceLock<Arc<Tile>>,
+}
+
+impl<'a> Tiles<'a> {
+    pub fn new(land: &'a Islands, diagonals: Diagonals) -> Self {
+        let grid = land.grid();
+        let across = (grid.cols as usize).div_ceil(SIDE);
+        let tiles = vec![OnceLock::new(); across * (grid.rows as usize).div_ceil(SIDE)];
+        Self { land, diagonals, across, tiles, open: OnceLock::new() }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, cell: Cell) -> &Tile {
+        let (down, right) = (cell.row as usize / SIDE, cell.col as usize / SIDE);
+        self.tiles[down * self.across + right].get_or_init(|| self.make(down * SIDE, right * SIDE))
+    }
+
+    fn make(&self, top: usize, left: usize) -> Arc<Tile> {
+        let width = SIDE.min(self.land.grid().cols as usize - left);
+        let rows: Lines =
+            std::array::from_fn(|line| self.bits((top + line).wrapping_sub(1), left, width));
+        let make = || Arc::new(Tile::new(rows, width, self.diagonals));
+        let is_open = width == SIDE && rows == [ALL_LAND; SIDE + 2];
+        if is_open { self.open.get_or_init(make).clone() } else { make() }
+    }
+
+    /// The land of `width` columns from `left`, and of one more to either side.
+    fn bits(&self, row: usize, left: usize, width: usize) -> u128 {
+        let grid = self.land.grid();
+        if row >= grid.rows as usize {
+            return 0;
+        }
+        let spans = self.land.row(row as u32).spans;
+        let (mut bits, right) = (0, left + width);
+        let first = spans.partition_point(|span| (span.end as usize) < left);
+        for span in spans[first..].iter().take_while(|span| span.start as usize <= right) {
+            let bit = |col: u32| 1u128 << (col as usize + 1).saturating_sub(left).min(width + 2);
+            bits |= bit(span.end) - bit(span.start);
+        }
+        if let (true, Some(west), Some(east)) = (grid.wrap, spans.first(), spans.last()) {
+            bits |= u128::from(left == 0 && east.end == grid.cols);
+            bits |= u128::from(right == grid.cols as usize && west.start == 0) << (width + 1);
+        }
+        bits
+    }
+}
+
+pub(super) struct Tile {
+    rows: Lines,
+    /// For east, south, west and north, the stops along each line.
+    stops: [[Stops; SIDE]; 4],
+}
+
+/// Where a straight walk stops. Bit `i` is for the move out of the line's cell `i`.
+#[derive(Clone, Copy)]
+struct Stops {
+    all: u64,
+    /// The stops from which a walk may go on: at a corner, or in the next tile.
+    onward: u64,
+}
+
+/// How far a straight walk gets.
+pub(super) struct Jump {
+    pub moves: u32,
+    /// If not, the last move runs into the sea.
+    pub goes_on: bool,
+}
+
+impl Tile {
+    fn new(rows: Lines, width: usize, diagonals: Diagonals) -> Self {
+        let cols = transposed(&rows);
+        let reversed = |lines: &Lines| lines.map(|line| line.reverse_bits() >> (128 - (SIDE + 2)));
+        let stops = [
+            stops(&rows, width, diagonals),
+            stops(&cols, SIDE, diagonals),
+            stops(&reversed(&rows), SIDE, diagonals),
+            stops(&reversed(&cols), SIDE, diagonals),
+        ];
+        Self { rows, stops }
+    }
+
+    #[inline(always)]
+    pub fn around(&self, cell: Cell) -> Surroundings {
+        let (row, col) = (cell.row as usize % SIDE, cell.col as usize % SIDE);
+        let three = |line: usize| (self.rows[line] >> col) as usize & 7;
+        three(row) | three(row + 1) << 3 | three(row + 2) << 6
+    }
+
+    /// Walks from `cell` along a heading that is not diagonal, to the next stop.
+    #[inline(always)]
+    pub fn jump(&self, cell: Cell, heading: Heading) -> Jump {
+        let (row, col) = (cell.row as usize % SIDE, cell.col as usize % SIDE);
+        let (line, place) = match heading {
+            Heading::EAST => (row, col),
+            Heading::SOUTH => (col, row),
+            Heading::WEST => (row, SIDE - 1 - col),
+            _ => (col, SIDE - 1 - row),
+        };
+        let stops = self.stops[heading.index() / 2][line];
+        let passed = (stops.all >> place).trailing_zeros();
+        Jump { moves: passed + 1, goes_on: (stops.onward >> place).wrapping_shr(passed) & 1 == 1 }
+    }
+}
+
+/// The stops toward the higher bits of lines `length` cells long.
+fn stops(lines: &Lines, length: usize, diagonals: Diagonals) -> [Stops; SIDE] {
+    let corners = |side: u128| match diagonals {
+        // The cell entered has sea beside it, and land after that.
+        Diagonals::All => !side >> 2 & side >> 3,
+        // The cell entered has land beside it, and the cell left has not.
+        Diagonals::None | Diagonals::Clear => side >> 2 & !side >> 1,
+    } as u64;
+    std::array::from_fn(|line| {
+        let land = (lines[line + 1] >> 2) as u64;
+        let onward = land & (corners(lines[line]) | corners(lines[line + 2]) | 1 << (length - 1));
+        Stops { all: onward | !land, onward }
+    })
+}
+
+fn transposed(rows: &Lines) -> Lines {
+    // The inner square swaps ever smaller blocks across its diagonal.
+    let mut square: [u64; SIDE] = std::array::from_fn(|row| (rows[row + 1] >> 1) as u64);
+    for block in [32, 16, 8, 4, 2, 1] {
+        let low_halves = u64::MAX / ((1 << block) + 1);
+        for row in (0..SIDE).filter(|row| row & block == 0) {
+            let swapped = (square[row] >> block ^ square[row + block]) & low_halves;
+            square[row] ^= swapped << block;
+            square[row + block] ^= swapped;
+        }
+    }
+    let bit = |row: usize, col: usize| (rows[row] >> col & 1) << row;
+    std::array::from_fn(|col| match col {
+        1..=SIDE => bit(0, col) | u128::from(square[col - 1]) << 1 | bit(SIDE + 1, col),
+        _ => (0..SIDE + 2).fold(0, |line, row| line | bit(row, col)),
+    })
+}
