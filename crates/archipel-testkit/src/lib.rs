@@ -1,8 +1,9 @@
 //! What Archipel's tests compare it with: references written straight from the definitions,
 //! checkers for witnesses, and maps, both named and random.
 
-pub mod distances;
 pub mod crossings;
+pub mod distances;
+pub mod gaps;
 mod map;
 pub mod shapes;
 pub mod strategies;

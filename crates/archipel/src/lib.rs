@@ -20,6 +20,7 @@
 mod diameter;
 mod distance;
 mod error;
+mod gaps;
 mod grid;
 mod islands;
 mod label;
@@ -37,6 +38,7 @@ pub use diameter::{
 };
 pub use distance::{Distance, DistanceMap};
 pub use error::{Error, Result};
+pub use gaps::{Bridge, bridge, line_between};
 pub use grid::{Cell, Connectivity, Grid, MAX_SIDE};
 pub use islands::{Islands, Members, Row, Run, Span};
 pub use label::{Grouping, Rules};
@@ -44,5 +46,5 @@ pub use land::{Land, Listed, Number};
 pub use metric::{Between, CellShape, GapRule, Globe, Ground, Metric, Moves, Parallel, Surface};
 pub use path::{Path, path, path_lengths};
 pub use source::{ArraySource, RowSink, RowSource, Rows, Strip, Values, strip_height};
-pub use table::{Column, ColumnValues, Table};
+pub use table::{Column, ColumnValues, Links, Table, island_table, links};
 pub use work::{Watcher, Work};

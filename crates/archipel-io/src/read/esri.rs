@@ -52,8 +52,10 @@ pub(super) fn open<'a>(
                 Number::Float(f64::NAN)
             }
             Err(_) => {
-                return Err(block
-                    .error(line.start, format!("expected a number after {key}, found {text:.20}")));
+                return Err(block.error(
+                    line.start,
+                    format!("expected a number after {key}, found {text:.20}"),
+                ));
             }
         };
         header.push((key, number, line.start));

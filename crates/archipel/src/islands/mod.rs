@@ -114,4 +114,12 @@ impl Islands {
         let key = self.classes.of(island as usize - 1);
         if self.unsigned_classes { (key as u64).into() } else { key.into() }
     }
+
+    /// A key for each island's class, unless all are of one.
+    pub(crate) fn class_keys(&self) -> Option<&[i64]> {
+        match &self.classes {
+            Classes::All(_) => None,
+            Classes::Each(keys) => Some(keys),
+        }
+    }
 }

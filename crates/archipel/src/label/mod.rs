@@ -12,6 +12,7 @@ mod value;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) use band::{Band, Classes};
+pub(crate) use forest::Forest;
 
 use crate::{
     ArraySource, Connectivity, Grid, Islands, Land, Result, RowSource, Values, Work, grid,

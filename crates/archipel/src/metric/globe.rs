@@ -36,6 +36,7 @@ impl Parallel {
 pub struct Globe {
     geodesic: Geodesic,
     column_degrees: f64,
+    least_curvature_squared: f64,
     /// The rows' edges and centres in turn, from the first row's outer edge.
     parallels: Vec<Parallel>,
 }
@@ -79,6 +80,7 @@ impl Globe {
         let mut globe = Self {
             geodesic: Geodesic::new(equatorial_radius, flattening),
             column_degrees: column_degrees.abs(),
+            least_curvature_squared: ((1.0 - flattening) / equatorial_radius).powi(2),
             parallels: Vec::new(),
         };
         globe.parallels =
@@ -147,6 +149,41 @@ impl Globe {
             }
         }
         least
+    }
+
+    /// At most the geodesic between any cells in two ranges of rows, ends included, that are so
+    /// many columns apart or more: between their centres, or their `outlines`.
+    #[inline]
+    pub(crate) fn lower_bound(
+        &self,
+        a: [u32; 2],
+        b: [u32; 2],
+        cols_apart: f64,
+        outlines: bool,
+    ) -> f64 {
+        let margin = usize::from(outlines);
+        let limits = |[top, bottom]: [u32; 2]| {
+            (2 * top as usize + 1 - margin, 2 * bottom as usize + 1 + margin)
+        };
+        let (a, b) = (limits(a), limits(b));
+        let narrowest = |(top, bottom): (usize, usize)| {
+            let (top, bottom) = (self.parallels[top].radius, self.parallels[bottom].radius);
+            if top < bottom { top } else { bottom }
+        };
+        // The facing parallels, or one parallel twice where the ranges overlap.
+        let lower = a.0.max(b.0);
+        let along_meridian =
+            self.parallels[a.1.min(b.1).min(lower)].chord_squared(&self.parallels[lower], 0.0);
+        // The sine's series, cut where it falls short.
+        let half = cols_apart * (0.5 * self.column_degrees.to_radians());
+        let square = half * half;
+        let sine =
+            half * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
+        let chord_squared = along_meridian + 4.0 * (narrowest(a) * narrowest(b)) * (sine * sine);
+        // No geodesic bends less than a circle of the greatest radius of curvature, at the poles.
+        let bend = chord_squared * self.least_curvature_squared;
+        chord_squared.sqrt()
+            * (1.0 - 1e-9 + bend * (1.0 / 24.0 + bend * (3.0 / 640.0 + bend * (5.0 / 7168.0))))
     }
 
     pub(super) fn cell_shape(&self, row: u32) -> CellShape {

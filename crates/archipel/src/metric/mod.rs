@@ -27,17 +27,25 @@ impl Metric {
         }
     }
 
-    /// Fails if the metric was made for a map of another height.
+    /// Fails if the metric does not fit the map.
     pub(crate) fn check(&self, grid: Grid) -> Result<()> {
-        match self {
-            Self::Euclidean(Ground { surface: Surface::Globe(globe), .. })
-                if globe.rows() != grid.rows && grid.cells() > 0 =>
-            {
-                let (made_for, rows) = (globe.rows(), grid.rows);
-                Err(Error::WrongCall(format!("the globe has {made_for} rows, and the map {rows}")))
-            }
-            _ => Ok(()),
+        let Self::Euclidean(Ground { surface: Surface::Globe(globe), .. }) = self else {
+            return Ok(());
+        };
+        let (made_for, rows) = (globe.rows(), grid.rows);
+        if made_for != rows && grid.cells() > 0 {
+            return Err(Error::WrongCall(format!(
+                "the globe has {made_for} rows, and the map {rows}"
+            )));
         }
+        // A map with cell centres on both 180° meridians repeats one column, which does no harm.
+        let span = f64::from(grid.cols) * globe.column_degrees();
+        if span > 360.0 + 1.5 * globe.column_degrees() {
+            return Err(Error::Unusable(format!(
+                "the map spans {span}° of longitude, so it covers some ground twice"
+            )));
+        }
+        Ok(())
     }
 }
 

@@ -1,10 +1,20 @@
 //! Results with a row for each island or link.
 
+mod islands;
+mod links;
+mod seam;
+mod tally;
+
+pub use islands::island_table;
+pub use links::{Links, links};
+
 /// Named columns of equal length.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     /// The columns, in the order in which they are reported.
     pub columns: Vec<Column>,
+    /// What a reader should be told, such as why a column is empty.
+    pub note: Option<&'static str>,
 }
 
 /// One column of a [`Table`].

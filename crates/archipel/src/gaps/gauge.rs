@@ -1,0 +1,321 @@
+//! Distances between boxes of cells, under any metric.
+//!
+//! Searches compare *costs*, which order as lengths do but are cheaper and, on square cells, whole
+//! numbers, so that ties are exact.
+
+use fearless_simd::{f64x8, prelude::*};
+
+use crate::{
+    Between, Cell, Connectivity, Error, GapRule, Globe, Grid, Ground, Metric, Result, Surface,
+    simd::ones,
+};
+
+/// How many runs are compared with a box at once.
+pub(crate) const LANES: usize = 16;
+
+/// A box of cells, all four bounds included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extent {
+    pub top: i32,
+    pub bottom: i32,
+    pub left: i32,
+    pub right: i32,
+}
+
+impl Extent {
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            top: self.top.min(other.top),
+            bottom: self.bottom.max(other.bottom),
+            left: self.left.min(other.left),
+            right: self.right.max(other.right),
+        }
+    }
+}
+
+/// Up to [`LANES`] runs, side by side for vector instructions.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes<'a> {
+    pub rows: &'a [i32; LANES],
+    pub lefts: &'a [i32; LANES],
+    pub rights: &'a [i32; LANES],
+    pub owners: &'a [u32; LANES],
+    /// A bit for each lane that holds a run.
+    pub used: u64,
+}
+
+impl Lanes<'_> {
+    #[inline(always)]
+    pub fn run(&self, lane: usize) -> Extent {
+        let row = self.rows[lane];
+        Extent { top: row, bottom: row, left: self.lefts[lane], right: self.rights[lane] }
+    }
+}
+
+/// Two cells on different islands. The order of the fields is the rule that breaks ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Gap {
+    /// The bits of a cost, which is never negative, order as it does.
+    cost: u64,
+    from_row: u32,
+    cols_apart: u32,
+    from_col: u32,
+    pub to: Cell,
+    /// The owners of the two ends.
+    pub owners: [u32; 2],
+}
+
+impl Gap {
+    #[inline(always)]
+    pub fn cost(&self) -> f64 {
+        f64::from_bits(self.cost)
+    }
+
+    #[inline(always)]
+    pub fn from(&self) -> Cell {
+        Cell::new(self.from_row, self.from_col)
+    }
+
+    /// The same gap, starting from the lower-numbered owner.
+    pub fn ascending(self) -> Self {
+        let (Self { to, owners: [a, b], .. }, from) = (self, self.from());
+        if a < b {
+            self
+        } else {
+            Self { from_row: to.row, from_col: to.col, to: from, owners: [b, a], ..self }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Form<'a> {
+    /// The cost is the number of moves.
+    Steps(Connectivity),
+    /// The cost is the squared length, in cell heights.
+    Plane { aspect_squared: f64, height: f64 },
+    /// The cost is the length.
+    Globe(&'a Globe),
+}
+
+/// A metric and a rule for gaps, on one grid.
+pub(crate) struct Gauge<'a> {
+    form: Form<'a>,
+    ground: Option<&'a Ground>,
+    /// 1 where gaps run between cells' edges, else 0.
+    inset: i32,
+    /// The columns once round the map or the globe; infinite if there is no way round.
+    period: f64,
+    /// The least cost that a gap can have: from each row on a globe, else one for all.
+    floors: Vec<f64>,
+}
+
+impl<'a> Gauge<'a> {
+    /// `abutting` tells whether islands with a gap between them can be neighbours.
+    pub fn new(metric: &'a Metric, rule: GapRule, grid: Grid, abutting: bool) -> Result<Self> {
+        metric.check(grid)?;
+        let ground = match metric {
+            Metric::Euclidean(ground) => Some(ground),
+            Metric::Steps if rule.between == Between::Centres => None,
+            Metric::Steps => {
+                return Err(Error::WrongCall("--between edges needs --metric euclidean".into()));
+            }
+        };
+        let form = match ground.map(Ground::surface) {
+            None => Form::Steps(grid.connectivity),
+            Some(&Surface::Plane { width, height }) => {
+                Form::Plane { aspect_squared: (width / height).powi(2), height }
+            }
+            Some(Surface::Globe(globe)) => Form::Globe(globe),
+        };
+        let period = match form {
+            _ if grid.wrap => grid.cols.into(),
+            Form::Globe(globe) => 360.0 / globe.column_degrees(),
+            _ => f64::INFINITY,
+        };
+        let inset = i32::from(rule.between == Between::Edges);
+        let mut gauge = Self { form, ground, inset, period, floors: Vec::new() };
+        gauge.floors = gauge.floors(grid, abutting);
+        Ok(gauge)
+    }
+
+    fn floors(&self, grid: Grid, abutting: bool) -> Vec<f64> {
+        // On a globe, the two edges of an unwrapped map can lie side by side.
+        if !grid.wrap && self.period < f64::from(grid.cols) + 1.0 {
+            return vec![0.0];
+        }
+        let nearest_offsets: &[(i32, i32)] = match grid.connectivity {
+            _ if abutting => &[(0, 1), (1, 0)],
+            Connectivity::Four => &[(0, 2), (1, 1), (2, 0)],
+            Connectivity::Eight => &[(0, 2), (1, 2), (2, 0)],
+        };
+        let cell = |row, col| Extent { top: row, bottom: row, left: col, right: col };
+        let on_globe = matches!(self.form, Form::Globe(_));
+        let floor = |row: i32| {
+            (nearest_offsets.iter())
+                .flat_map(|&(down, across)| [cell(row + down, across), cell(row - down, across)])
+                .filter(|other| !on_globe || (0..grid.rows as i32).contains(&other.top))
+                .map(|other| self.bound(cell(row, 0), other))
+                .fold(f64::INFINITY, f64::min)
+        };
+        (0..if on_globe { grid.rows as i32 } else { 1 }).map(floor).collect()
+    }
+
+    /// No gap from this row costs less.
+    #[inline(always)]
+    pub fn floor(&self, row: i32) -> f64 {
+        self.floors[(row as usize).min(self.floors.len() - 1)]
+    }
+
+    /// Whether no gap anywhere on the map can cost less.
+    pub fn is_least(&self, gap: &Gap) -> bool {
+        self.floors.iter().all(|&floor| gap.cost() <= floor)
+    }
+
+    /// The cost of a gap of this length, with a little to spare for rounding: three cells of 0.1
+    /// are within 0.3.
+    pub fn cost_within(&self, length: f64) -> f64 {
+        let length = length * (1.0 + 1e-12);
+        match self.form {
+            Form::Steps(_) => length + 1.0,
+            Form::Plane { height, .. } => (length / height).powi(2),
+            Form::Globe(_) => length,
+        }
+    }
+
+    /// A gap's length in the metric's unit.
+    pub fn length(&self, gap: &Gap) -> f64 {
+        match (self.form, self.ground) {
+            (Form::Plane { .. }, Some(ground)) => {
+                let inset = |apart: u32| apart.saturating_sub(self.inset as u32);
+                ground.distance(0, inset(gap.from_row.abs_diff(gap.to.row)), inset(gap.cols_apart))
+            }
+            (Form::Steps(_), _) => gap.cost() - 1.0,
+            _ => gap.cost(),
+        }
+    }
+
+    /// The rows, and the columns the shorter way round, between two boxes.
+    #[inline(always)]
+    fn apart(&self, a: Extent, b: Extent) -> (f64, f64) {
+        let rows = (a.top - b.bottom).max(b.top - a.bottom).max(self.inset) - self.inset;
+        let direct = (a.left - b.right).max(b.left - a.right);
+        let round = self.period - f64::from((a.right - b.left).max(b.right - a.left));
+        let cols = lesser(direct.into(), round) - f64::from(self.inset);
+        (rows.into(), if cols > 0.0 { cols } else { 0.0 })
+    }
+
+    /// No two cells of these boxes cost less. Off the globe, some two cost exactly this.
+    #[inline(always)]
+    pub fn bound(&self, a: Extent, b: Extent) -> f64 {
+        self.bound_as(self.form, a, b)
+    }
+
+    #[inline(always)]
+    fn bound_as(&self, form: Form, a: Extent, b: Extent) -> f64 {
+        let (rows, cols) = self.apart(a, b);
+        match form {
+            Form::Steps(Connectivity::Four) => rows + cols,
+            Form::Steps(Connectivity::Eight) => {
+                if rows > cols {
+                    rows
+                } else {
+                    cols
+                }
+            }
+            Form::Plane { aspect_squared, .. } => rows * rows + aspect_squared * (cols * cols),
+            Form::Globe(globe) => {
+                let rows = |extent: Extent| [extent.top as u32, extent.bottom as u32];
+                globe.lower_bound(rows(a), rows(b), cols, self.inset == 1)
+            }
+        }
+    }
+
+    /// Of the lanes in `among`, those whose [`bound`](Self::bound) to `extent` is within their reach.
+    #[inline(always)]
+    pub fn near<S: Simd>(
+        &self,
+        simd: S,
+        lanes: &Lanes,
+        among: u64,
+        extent: Extent,
+        reach: &[f64; LANES],
+    ) -> u64 {
+        let mut bounds = [f64::INFINITY; LANES];
+        // Each arm is a loop with no branch in it, which the compiler vectorises.
+        macro_rules! all_lanes {
+            ($form:expr) => {
+                for (lane, bound) in bounds.iter_mut().enumerate() {
+                    *bound = self.bound_as($form, lanes.run(lane), extent);
+                }
+            };
+        }
+        match self.form {
+            Form::Steps(Connectivity::Four) => all_lanes!(Form::Steps(Connectivity::Four)),
+            Form::Steps(Connectivity::Eight) => all_lanes!(Form::Steps(Connectivity::Eight)),
+            Form::Plane { aspect_squared, height } => {
+                all_lanes!(Form::Plane { aspect_squared, height })
+            }
+            Form::Globe(_) => return self.near_one_by_one(lanes, among, extent, reach),
+        }
+        let low =
+            f64x8::from_slice(simd, &bounds[..8]).simd_le(f64x8::from_slice(simd, &reach[..8]));
+        let high =
+            f64x8::from_slice(simd, &bounds[8..]).simd_le(f64x8::from_slice(simd, &reach[8..]));
+        (low.to_bitmask() | high.to_bitmask() << 8) & among
+    }
+
+    #[inline(never)]
+    fn near_one_by_one(
+        &self,
+        lanes: &Lanes,
+        among: u64,
+        extent: Extent,
+        reach: &[f64; LANES],
+    ) -> u64 {
+        ones(among)
+            .filter(|&lane| self.bound(lanes.run(lane as usize), extent) <= reach[lane as usize])
+            .fold(0, |near, lane| near | 1 << lane)
+    }
+
+    /// The gap from one run to another, unless it costs more than `reach`.
+    #[inline(always)]
+    pub fn gap(&self, from: Extent, to: Extent, owners: [u32; 2], reach: f64) -> Option<Gap> {
+        let mut cost = self.bound(from, to);
+        if let Form::Globe(globe) = self.form
+            && cost <= reach
+        {
+            let measure =
+                if self.inset == 1 { Globe::between_outlines } else { Globe::between_centres };
+            cost = measure(globe, from.top as u32, to.top as u32, self.apart(from, to).1);
+        }
+        if cost > reach {
+            return None;
+        }
+        let from_col = to.left.clamp(from.left, from.right);
+        let to_col = from_col.clamp(to.left, to.right);
+        let mut ends = (f64::from((from_col - to_col).abs()), from_col, to_col);
+        if self.period.is_finite() {
+            for (from_col, to_col) in [(from.left, to.right), (from.right, to.left)] {
+                let round = (self.period - f64::from((from_col - to_col).abs()), from_col, to_col);
+                if round < ends {
+                    ends = round;
+                }
+            }
+        }
+        Some(Gap {
+            cost: cost.to_bits(),
+            from_row: from.top as u32,
+            cols_apart: ends.0 as u32,
+            from_col: ends.1 as u32,
+            to: Cell::new(to.top as u32, ends.2 as u32),
+            owners,
+        })
+    }
+}
+
+/// `f64::min` without its care for NaN, as one instruction.
+#[inline(always)]
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}

@@ -1,0 +1,22 @@
+//! Gaps between islands, as geometry on their runs.
+//!
+//! The runs go into a tree of boxes ([`Shores`]), a [`Gauge`] bounds the distance between boxes
+//! under any metric, and two searches walk the tree: [`nearest`] and [`within`]. Nothing floods the
+//! sea, so a wide gap costs no more than a narrow one.
+
+mod bridge;
+mod gauge;
+mod groups;
+mod nearest;
+mod shores;
+mod spanning;
+mod tree;
+mod within;
+
+pub use bridge::{Bridge, bridge, line_between};
+pub(crate) use gauge::{Extent, Gap, Gauge};
+pub(crate) use groups::Groups;
+pub(crate) use nearest::nearest_of_each;
+pub(crate) use shores::Shores;
+pub(crate) use spanning::spanning;
+pub(crate) use within::within;

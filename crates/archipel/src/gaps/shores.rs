@@ -1,0 +1,280 @@
+//! The runs, sorted so that those near each other and of one group lie together.
+
+use std::ops::Range;
+
+use super::{
+    Extent, Groups,
+    gauge::{LANES, Lanes},
+    tree::{Entry, MIXED, Tree},
+};
+use crate::{Islands, Result, Work};
+
+/// A slab ends once it has this many rows and this many runs.
+const SLAB_ROWS: u32 = 32;
+const SLAB_RUNS: usize = 256;
+/// Within a slab, runs are sorted into columns at least 2^this cells wide.
+const COLUMN_BITS: u32 = 4;
+/// Leaves that a thread searches from at a time.
+const BATCH: usize = 128;
+
+/// A run, with its last column rather than the one after.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Piece {
+    pub row: u32,
+    pub left: u32,
+    pub right: u32,
+    /// Its island, from 1.
+    pub owner: u32,
+}
+
+/// The pieces of some consecutive rows, by field, with a leaf's worth of padding at the end.
+struct Slab {
+    rows: Vec<i32>,
+    lefts: Vec<i32>,
+    rights: Vec<i32>,
+    owners: Vec<u32>,
+}
+
+/// Up to [`LANES`] consecutive pieces of a slab.
+#[derive(Clone, Copy, Default)]
+struct Leaf {
+    slab: u32,
+    start: u32,
+    len: u32,
+}
+
+/// A tree of boxes over the runs of each group. Takes about 22 bytes a run.
+pub(crate) struct Shores<'a> {
+    slabs: Vec<Slab>,
+    leaves: Vec<Leaf>,
+    pub tree: Tree,
+    pub work: &'a Work,
+    pieces: u64,
+}
+
+impl<'a> Shores<'a> {
+    /// The shores in a map's first `rows` rows.
+    pub fn of(islands: &'a Islands, rows: u32, groups: &Groups) -> Result<Self> {
+        let rows = if groups.count == 0 { 0 } else { rows };
+        let slabs = slabs((0..rows).map(|row| (row, islands.row(row).spans.len())));
+        Self::new(slabs, groups, islands.work(), |rows, _, pieces| {
+            for row in rows {
+                let runs = islands.row(row).iter();
+                pieces.extend(runs.map(|(span, owner)| Piece {
+                    row,
+                    left: span.start,
+                    right: span.end - 1,
+                    owner,
+                }));
+            }
+        })
+    }
+
+    fn new(
+        slabs: Vec<(Range<u32>, Range<usize>)>,
+        groups: &Groups,
+        work: &'a Work,
+        fetch: impl Fn(Range<u32>, Range<usize>, &mut Vec<Piece>) + Sync,
+    ) -> Result<Self> {
+        let pieces = slabs.last().map_or(0, |(_, pieces)| pieces.end as u64);
+        work.reserve(28 * pieces + 48 * u64::from(groups.islands), "searching for gaps")?;
+        let built = work.map_with(
+            (0..).zip(slabs),
+            12 * pieces,
+            Sorter::default,
+            |sorter, (slab, (rows, range))| {
+                sorter.pieces.clear();
+                fetch(rows, range, &mut sorter.pieces);
+                sorter.sort(groups);
+                Ok((Slab::new(&sorter.pieces), cut_leaves(slab, &sorter.pieces, groups)))
+            },
+        )?;
+        let (slabs, leaves): (Vec<_>, Vec<_>) = built.into_iter().unzip();
+        let (mut leaves, mut sorted) = (leaves.concat(), Vec::new());
+        sort_by_small_key(&mut leaves, &mut sorted, groups.count as usize, |(entry, _)| {
+            entry.group
+        });
+        let (entries, leaves): (Vec<_>, Vec<_>) = leaves.into_iter().unzip();
+        Ok(Self { slabs, leaves, tree: Tree::new(&entries), work, pieces })
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self, leaf: u32) -> Lanes<'_> {
+        let Leaf { slab, start, len } = self.leaves[leaf as usize];
+        let Slab { rows, lefts, rights, owners } = &self.slabs[slab as usize];
+        let start = start as usize;
+        Lanes {
+            rows: lanes_from(rows, start),
+            lefts: lanes_from(lefts, start),
+            rights: lanes_from(rights, start),
+            owners: lanes_from(owners, start),
+            used: (1 << len) - 1,
+        }
+    }
+
+    /// Runs `search` over all the leaves, a batch at a time, on the threads.
+    pub fn in_batches<R: Send>(
+        &self,
+        search: impl Fn(Range<u32>) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let leaves = self.leaves.len();
+        self.work.begin("measuring gaps", Some(leaves as u64));
+        self.work.map((0..leaves).step_by(BATCH), 20 * self.pieces, |first| {
+            let batch = first as u32..leaves.min(first + BATCH) as u32;
+            self.work.advance(batch.len() as u64);
+            search(batch)
+        })
+    }
+
+    /// Gives each piece the owner `new_owners[its owner]`.
+    pub fn reassign(&mut self, new_owners: &[u32]) -> Result<()> {
+        self.work.map(&mut self.slabs, self.pieces, |slab| {
+            slab.owners.iter_mut().for_each(|owner| *owner = new_owners[*owner as usize]);
+            Ok(())
+        })?;
+        let (slabs, leaves) = (&self.slabs, &self.leaves);
+        self.tree.reassign(|leaf| {
+            let Leaf { slab, start, len } = leaves[leaf as usize];
+            sole_owner(
+                slabs[slab as usize].owners[start as usize..][..len as usize].iter().copied(),
+            )
+        });
+        Ok(())
+    }
+
+    /// The number of pieces that each owner has, up to `u32::MAX`.
+    pub fn sizes(&self, owners: u32) -> Vec<u32> {
+        let mut sizes = vec![0u32; owners as usize + 1];
+        for &owner in self.slabs.iter().flat_map(|slab| &slab.owners) {
+            sizes[owner as usize] = sizes[owner as usize].saturating_add(1);
+        }
+        sizes
+    }
+}
+
+#[inline(always)]
+fn lanes_from<T>(field: &[T], start: usize) -> &[T; LANES] {
+    field[start..].first_chunk().expect("a slab is padded")
+}
+
+/// Cuts rows, given with their numbers of runs, into slabs: the rows and the runs of each.
+fn slabs(rows: impl Iterator<Item = (u32, usize)>) -> Vec<(Range<u32>, Range<usize>)> {
+    let mut slabs: Vec<(Range<u32>, Range<usize>)> = Vec::new();
+    for (row, count) in rows.filter(|&(_, count)| count > 0) {
+        match slabs.last_mut() {
+            Some((rows, runs))
+                if runs.len() < SLAB_RUNS
+                    || (row - rows.start < SLAB_ROWS && runs.len() < 1 << 22) =>
+            {
+                rows.end = row + 1;
+                runs.end += count;
+            }
+            last => {
+                let first = last.map_or(0, |(_, runs)| runs.end);
+                slabs.push((row..row + 1, first..first + count));
+            }
+        }
+    }
+    slabs
+}
+
+impl Slab {
+    fn new(pieces: &[Piece]) -> Self {
+        fn field<T: Default + Copy>(pieces: &[Piece], get: impl Fn(&Piece) -> T) -> Vec<T> {
+            pieces.iter().map(get).chain([T::default(); LANES]).collect()
+        }
+        Self {
+            rows: field(pieces, |piece| piece.row as i32),
+            lefts: field(pieces, |piece| piece.left as i32),
+            rights: field(pieces, |piece| piece.right as i32),
+            owners: field(pieces, |piece| piece.owner),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Sorter {
+    pieces: Vec<Piece>,
+    spare: Vec<Piece>,
+}
+
+impl Sorter {
+    /// Sorts by group, then column, then row, and drops the islands that have no group.
+    fn sort(&mut self, groups: &Groups) {
+        let Self { pieces, spare } = self;
+        let width = pieces.iter().map(|piece| piece.right).max().unwrap_or(0) as usize;
+        let shift = COLUMN_BITS.max((width / pieces.len().max(1) + 1).ilog2());
+        sort_by_small_key(pieces, spare, (width >> shift) + 1, |piece| {
+            piece.left.midpoint(piece.right) >> shift
+        });
+        if groups.is_by_class() {
+            let group = |piece: &Piece| groups.get(piece.owner).unwrap_or(groups.count);
+            sort_by_small_key(pieces, spare, groups.count as usize + 1, group);
+            pieces.truncate(pieces.partition_point(|piece| group(piece) < groups.count));
+        }
+    }
+}
+
+/// A stable sort by keys below `limit`: by counting, unless the keys far outnumber the items.
+fn sort_by_small_key<T: Copy + Default>(
+    items: &mut Vec<T>,
+    spare: &mut Vec<T>,
+    limit: usize,
+    key: impl Fn(&T) -> u32,
+) {
+    if limit <= 1 {
+        return;
+    }
+    if limit > 8 * items.len() {
+        return items.sort_by_key(key);
+    }
+    let mut places = vec![0u32; limit];
+    items.iter().for_each(|item| places[key(item) as usize] += 1);
+    places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+    spare.resize(items.len(), T::default());
+    for item in &*items {
+        let place = &mut places[key(item) as usize];
+        spare[*place as usize] = *item;
+        *place += 1;
+    }
+    std::mem::swap(items, spare);
+}
+
+fn cut_leaves(slab: u32, pieces: &[Piece], groups: &Groups) -> Vec<(Entry, Leaf)> {
+    let mut leaves = Vec::with_capacity(pieces.len() / LANES + 1);
+    let mut start = 0;
+    while let Some(first) = pieces.get(start) {
+        let group = groups.get(first.owner);
+        let mut leaf = &pieces[start..pieces.len().min(start + LANES)];
+        if groups.get(leaf[leaf.len() - 1].owner) != group {
+            leaf = &leaf[..leaf.partition_point(|piece| groups.get(piece.owner) == group)];
+        }
+        let extent = leaf.iter().map(Piece::extent).fold(first.extent(), Extent::union);
+        let owner = sole_owner(leaf.iter().map(|piece| piece.owner));
+        let entry = Entry { extent, owner, group: group.unwrap_or_default(), tier: slab };
+        leaves.push((entry, Leaf { slab, start: start as u32, len: leaf.len() as u32 }));
+        start += leaf.len();
+    }
+    leaves
+}
+
+fn sole_owner(mut owners: impl Iterator<Item = u32>) -> u32 {
+    let first = owners.next().unwrap_or(MIXED);
+    if owners.fold(0, |differences, owner| differences | (owner ^ first)) == 0 {
+        first
+    } else {
+        MIXED
+    }
+}
+
+impl Piece {
+    #[inline(always)]
+    pub fn extent(&self) -> Extent {
+        Extent {
+            top: self.row as i32,
+            bottom: self.row as i32,
+            left: self.left as i32,
+            right: self.right as i32,
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The cheapest set of links that joins each group's islands.
+
+use super::{Gap, Gauge, Shores, nearest_of_each};
+use crate::{Islands, Result, label::Forest};
+
+/// A minimum spanning forest by Borůvka's method: in each round every cluster of joined islands
+/// takes its shortest gap, which at least halves the clusters.
+pub(crate) fn spanning(mut shores: Shores, gauge: &Gauge, islands: &Islands) -> Result<Vec<Gap>> {
+    let (mut links, mut clusters) = (Vec::new(), islands.count());
+    loop {
+        let mut forest = Forest::new(clusters + 1);
+        let before = links.len();
+        for mut gap in nearest_of_each(&shores, gauge, clusters)?.into_iter().flatten() {
+            // Gaps that close a loop are all equally long, so any one of them may be left out.
+            if forest.join(gap.owners[0], gap.owners[1]) {
+                let island = |cell| islands.island_at(cell).expect("a gap ends on land");
+                gap.owners = [gap.from(), gap.to].map(island);
+                links.push(gap);
+            }
+        }
+        clusters = forest.number() - 1;
+        if links.len() == before || clusters == 1 {
+            return Ok(links);
+        }
+        shores.reassign(&forest.0)?;
+    }
+}

@@ -1,0 +1,126 @@
+//! The search for every pair of islands within a distance.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use fearless_simd::{prelude::*, u32x16};
+use foldhash::HashMap;
+
+use super::{
+    Gap, Gauge, Shores,
+    gauge::{LANES, Lanes},
+    tree::{MIXED, Node, Visitor},
+};
+use crate::{
+    Result,
+    simd::{ones, vectorized},
+};
+
+/// The gap of each pair of owners up to `owners` that costs at most `reach`. Each starts from the
+/// earlier of its ends, and a pair may come more than once: keep its least.
+pub(crate) fn within(
+    mut shores: Shores,
+    gauge: &Gauge,
+    owners: u32,
+    reach: f64,
+) -> Result<Vec<Gap>> {
+    // Each pair is sought from its smaller island, so a continent never searches among its islets.
+    let sizes = shores.sizes(owners);
+    let mut by_rank: Vec<u32> = (0..=owners).collect();
+    by_rank[1..].sort_by_key(|&owner| sizes[owner as usize].checked_ilog2());
+    let mut ranks = sizes;
+    (0..).zip(&by_rank).for_each(|(rank, &owner)| ranks[owner as usize] = rank);
+    shores.reassign(&ranks)?;
+
+    let (shores, found) = (&shores, AtomicU64::new(0));
+    let batches = shores.in_batches(|leaves| {
+        let (mut stack, mut best) = (Vec::with_capacity(64), HashMap::default());
+        for leaf in leaves {
+            shores.work.check()?;
+            let from = shores.lanes(leaf);
+            let mut left = from.used;
+            vectorized!(simd => while left != 0 {
+                let owner = from.owners[left.trailing_zeros() as usize];
+                let lanes = left & u32x16::from_slice(simd, from.owners).simd_eq(owner).to_bitmask();
+                left &= !lanes;
+                if owner != owners {
+                    let mut quest = Quest { simd, shores, gauge, from, owner, reach, best: &mut best };
+                    shores.tree.walk(leaf, lanes, gauge, &mut stack, &mut quest);
+                }
+            });
+        }
+        // Each gap is held again when sorted, and once more as a row of the table.
+        let so_far = found.fetch_add(best.len() as u64, Relaxed);
+        if (so_far + best.len() as u64) >> 20 != so_far >> 20 {
+            shores.work.reserve(100 * (so_far + best.len() as u64), "listing the links found so far")?;
+        }
+        let unranked = |mut gap: Gap| {
+            gap.owners = gap.owners.map(|rank| by_rank[rank as usize]);
+            gap
+        };
+        Ok(best.into_values().map(unranked).collect::<Vec<_>>())
+    })?;
+    Ok(batches.concat())
+}
+
+/// The search from one owner's runs in one leaf, for owners of higher rank.
+struct Quest<'a, S> {
+    simd: S,
+    shores: &'a Shores<'a>,
+    gauge: &'a Gauge<'a>,
+    from: Lanes<'a>,
+    owner: u32,
+    reach: f64,
+    best: &'a mut HashMap<(u32, u32), Gap>,
+}
+
+impl<S: Simd> Visitor for Quest<'_, S> {
+    #[inline(always)]
+    fn enter(&mut self, node: &Node, among: u64) -> u64 {
+        let reach = match node.owner {
+            MIXED => self.reach,
+            other if other <= self.owner => return 0,
+            other => self.best.get(&(self.owner, other)).map_or(self.reach, Gap::cost),
+        };
+        self.gauge.near(self.simd, &self.from, among, node.extent, &[reach; LANES])
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, leaf: u32, lanes: u64) {
+        let to = self.shores.lanes(leaf);
+        let owners = u32x16::from_slice(self.simd, to.owners);
+        let mut left = to.used & owners.simd_gt(self.owner).to_bitmask();
+        let runs = ones(lanes).map(|lane| self.from.run(lane as usize % LANES));
+        let Some(around) = runs.reduce(super::Extent::union).filter(|_| left != 0) else { return };
+        left = self.gauge.near(self.simd, &to, left, around, &[self.reach; LANES]);
+        while left != 0 {
+            let other = to.owners[left.trailing_zeros() as usize % LANES];
+            let others = left & owners.simd_eq(other).to_bitmask();
+            left &= !others;
+            let known = self.best.get(&(self.owner, other)).copied();
+            let (mut best, mut reach) = (known, known.map_or(self.reach, |gap| gap.cost()));
+            for target in ones(others) {
+                let target = (to.run(target as usize % LANES), other);
+                for lane in
+                    ones(self.gauge.near(self.simd, &self.from, lanes, target.0, &[reach; LANES]))
+                {
+                    let own = (self.from.run(lane as usize % LANES), self.owner);
+                    let in_order = (own.0.top, own.0.left) < (target.0.top, target.0.left);
+                    let (first, second) = if in_order { (own, target) } else { (target, own) };
+                    if let Some(gap) = self.gauge.gap(first.0, second.0, [first.1, second.1], reach)
+                        && best.is_none_or(|best| gap < best)
+                    {
+                        (best, reach) = (Some(gap), gap.cost());
+                    }
+                }
+            }
+            if let Some(gap) = best.filter(|_| best != known) {
+                self.best.insert((self.owner, other), gap);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&self) -> f64 {
+        self.reach
+    }
+}

@@ -1,0 +1,66 @@
+//! The bounds and centroid of an island that lies across the seam of a wrapped map.
+
+use std::collections::BTreeMap;
+
+use super::tally::Tally;
+use crate::{Islands, Result};
+
+/// The columns that an island covers: for each stretch's first, the one after its last, and the
+/// cells in it.
+#[derive(Default)]
+pub(crate) struct Cover(BTreeMap<u32, (u32, u64)>);
+
+impl Cover {
+    /// Adds `cells` that between them cover every column from `start` to before `end`.
+    pub fn add(&mut self, mut start: u32, mut end: u32, mut cells: u64) {
+        while let Some((&first, stretch)) =
+            self.0.range_mut(..=end).next_back().filter(|(_, (last, _))| *last >= start)
+        {
+            if first <= start {
+                *stretch = (stretch.0.max(end), stretch.1 + cells);
+                return;
+            }
+            (start, end, cells) = (start.min(first), end.max(stretch.0), cells + stretch.1);
+            self.0.remove(&first);
+        }
+        self.0.insert(start, (end, cells));
+    }
+
+    /// If the island leaves some columns free, moves its western part to beyond the east edge.
+    pub fn unwrap(&self, tally: &mut Tally, cols: u32) {
+        let mut stretches = self.0.iter();
+        if let (Some((_, &(west_end, west_cells))), Some((&east_start, _))) =
+            (stretches.next(), stretches.next())
+        {
+            (tally.extent.left, tally.extent.right) = (east_start as i32, west_end as i32 - 1);
+            tally.col_sum += u128::from(west_cells) * u128::from(cols);
+        }
+    }
+}
+
+/// Corrects the tallies of the islands that lie across the seam.
+pub(crate) fn unwrap_all(islands: &Islands, tallies: &mut [Tally]) -> Result<()> {
+    let grid = islands.grid();
+    let at_both_edges =
+        |tally: &Tally| tally.extent.left == 0 && tally.extent.right as u32 == grid.cols - 1;
+    let (mut cover_of, mut covers) = (vec![u32::MAX; tallies.len()], Vec::new());
+    for (island, _) in tallies.iter().enumerate().filter(|(_, tally)| at_both_edges(tally)) {
+        cover_of[island] = covers.len() as u32;
+        covers.push((island, Cover::default()));
+    }
+    for row in 0..grid.rows {
+        if row % 64 == 0 {
+            islands.work().check()?;
+        }
+        for (span, island) in islands.row(row).iter() {
+            if let Some((_, cover)) = covers.get_mut(cover_of[island as usize - 1] as usize) {
+                cover.add(span.start, span.end, (span.end - span.start).into());
+                if cover.0.get(&0).is_some_and(|&(end, _)| end == grid.cols) {
+                    cover_of[island as usize - 1] = u32::MAX;
+                }
+            }
+        }
+    }
+    covers.iter().for_each(|(island, cover)| cover.unwrap(&mut tallies[*island], grid.cols));
+    Ok(())
+}

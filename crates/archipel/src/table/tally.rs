@@ -1,0 +1,212 @@
+//! Each island's size, outline and position, as sums over its runs.
+//!
+//! The sums are integers, so they come out the same in any order and for any tiling.
+
+use std::ops::Range;
+
+use crate::{CellShape, Grid, Islands, Metric, Result, Row, Span, Surface, gaps::Extent};
+
+/// Sums over some cells. Lengths and areas are in the quanta of [`Weights`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub extent: Extent,
+    pub cells: u64,
+    pub row_sum: u128,
+    pub col_sum: u128,
+    pub area: u128,
+    /// The outline along rows, and along columns. A partial sum may wrap below zero.
+    pub outline: [u128; 2],
+}
+
+impl Tally {
+    pub const EMPTY: Self = Self {
+        extent: Extent { top: i32::MAX, bottom: 0, left: i32::MAX, right: 0 },
+        cells: 0,
+        row_sum: 0,
+        col_sum: 0,
+        area: 0,
+        outline: [0; 2],
+    };
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        self.extent = self.extent.union(other.extent);
+        self.cells += other.cells;
+        self.row_sum += other.row_sum;
+        self.col_sum += other.col_sum;
+        self.area += other.area;
+        self.outline = [0, 1].map(|axis| self.outline[axis].wrapping_add(other.outline[axis]));
+    }
+
+    /// Takes out of the outline so many sides that two of the island's cells share: along the top
+    /// of a row of this weight, and between its columns.
+    #[inline(always)]
+    pub fn share(&mut self, weight: Weight, tops: u32, sides: u32) {
+        self.outline[0] = self.outline[0].wrapping_sub(times(weight.top, 2 * u64::from(tops)));
+        self.outline[1] = self.outline[1].wrapping_sub(times(weight.side, 2 * u64::from(sides)));
+    }
+
+    #[inline(always)]
+    fn of_run(row: u32, Span { start, end }: Span, weight: Weight) -> Self {
+        let cells = u64::from(end - start);
+        Self {
+            extent: Extent {
+                top: row as i32,
+                bottom: row as i32,
+                left: start as i32,
+                right: end as i32 - 1,
+            },
+            cells,
+            row_sum: (cells * u64::from(row)).into(),
+            col_sum: (cells * u64::from(start + (end - 1)) / 2).into(),
+            area: times(weight.area, cells),
+            outline: [times(weight.top + weight.bottom, cells), times(weight.side, 2)],
+        }
+    }
+}
+
+#[inline(always)]
+fn times(weight: u64, count: u64) -> u128 {
+    u128::from(weight) * u128::from(count)
+}
+
+/// A [`CellShape`] in whole quanta.
+#[derive(Clone, Copy)]
+pub(crate) struct Weight {
+    area: u64,
+    top: u64,
+    bottom: u64,
+    side: u64,
+}
+
+/// The size of the cells of some rows.
+pub(crate) struct Weights {
+    /// The size of each kind of quantum: a whole cell, except on the globe.
+    pub quantum: CellShape,
+    first_row: u32,
+    /// Empty where every cell is one quantum.
+    of_rows: Vec<Weight>,
+}
+
+impl Weights {
+    pub fn new(metric: &Metric, rows: Range<u32>) -> Self {
+        let uniform = |quantum| Self { quantum, first_row: 0, of_rows: Vec::new() };
+        let Metric::Euclidean(ground) = metric else {
+            return uniform(CellShape { area: 1.0, top: 1.0, bottom: 1.0, side: 1.0 });
+        };
+        let Surface::Globe(globe) = ground.surface() else { return uniform(ground.cell_shape(0)) };
+        // 2^-60 of an upper bound on a cell: its whole column, from pole to pole.
+        let (radius, fine) = (globe.radii().0, 2f64.powi(-60));
+        let (width, height) = (radius * globe.column_degrees().to_radians(), 4.0 * radius);
+        let quantum = CellShape {
+            area: width * height * fine,
+            top: width * fine,
+            bottom: width * fine,
+            side: height * fine,
+        };
+        let weight = |cell: CellShape| Weight {
+            area: (cell.area / quantum.area).round() as u64,
+            top: (cell.top / quantum.top).round() as u64,
+            bottom: (cell.bottom / quantum.bottom).round() as u64,
+            side: (cell.side / quantum.side).round() as u64,
+        };
+        Self {
+            quantum,
+            first_row: rows.start,
+            of_rows: rows.map(|row| weight(ground.cell_shape(row))).collect(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, row: u32) -> Weight {
+        let whole = Weight { area: 1, top: 1, bottom: 1, side: 1 };
+        self.of_rows.get((row - self.first_row) as usize).copied().unwrap_or(whole)
+    }
+}
+
+/// The tally of each island, for a map whose top left cell lies at `origin`.
+pub(crate) fn tallies(
+    islands: &Islands,
+    weights: &Weights,
+    origin: crate::Cell,
+) -> Result<Vec<Tally>> {
+    let (work, rows) = (islands.work(), islands.grid().rows);
+    work.reserve(300 * u64::from(islands.count()), "the table of islands")?;
+    work.begin("measuring islands", Some(rows.into()));
+    let height =
+        (u64::from(rows) * (1 << 15) / islands.run_count().max(1)).clamp(64, rows.max(64).into());
+    let parts =
+        (0..rows).step_by(height as usize).map(|first| first..rows.min(first + height as u32));
+
+    // Islands are numbered by their first rows, so each part starts a range of them that no other
+    // writes to. The older islands that reach into it all cross its first row.
+    let highest = |rows: Range<u32>| {
+        Ok(rows.flat_map(|row| islands.row(row).islands.iter().copied().max()).max())
+    };
+    let highest = work.map(parts.clone(), islands.run_count() / 4, highest)?;
+    let mut all = vec![Tally::EMPTY; islands.count() as usize];
+    let (mut rest, mut older) = (&mut all[..], 0);
+    let parts = parts.zip(highest).map(|(rows, highest)| {
+        let first_own = older + 1;
+        older = older.max(highest.unwrap_or(0));
+        (
+            rows,
+            first_own,
+            rest.split_off_mut(..(older + 1 - first_own) as usize).unwrap_or_default(),
+        )
+    });
+    let visitors = work.map(parts, 12 * islands.run_count(), |(rows, first_own, own)| {
+        let mut older: Vec<u32> = islands.row(rows.start).islands.to_vec();
+        older.retain(|&island| island < first_own);
+        older.sort_unstable();
+        older.dedup();
+        let mut visitors = vec![Tally::EMPTY; older.len()];
+        let (mut shared, mut last_older) = (Vec::new(), 0);
+        for row in rows.clone() {
+            let (runs, weight) = (islands.row(row), weights.of(origin.row + row));
+            count_shared(runs, row.checked_sub(1).map(|above| islands.row(above)), &mut shared);
+            let joins_round = joins_round(runs, islands.grid());
+            for ((span, island), &shared) in runs.iter().zip(&shared) {
+                let tally = if island >= first_own {
+                    &mut own[(island - first_own) as usize]
+                } else {
+                    if older[last_older] != island {
+                        last_older = older.partition_point(|&other| other < island);
+                    }
+                    &mut visitors[last_older]
+                };
+                let placed = Span { start: origin.col + span.start, end: origin.col + span.end };
+                let mut run = Tally::of_run(origin.row + row, placed, weight);
+                run.share(weight, shared, u32::from(joins_round && span.start == 0));
+                tally.add(&run);
+            }
+        }
+        work.advance(rows.len() as u64);
+        Ok((older, visitors))
+    })?;
+    for (island, tally) in visitors.iter().flat_map(|(older, tallies)| older.iter().zip(tallies)) {
+        all[*island as usize - 1].add(tally);
+    }
+    Ok(all)
+}
+
+/// Whether one island holds both the first and the last cell of a wrapped row.
+fn joins_round(runs: Row, grid: Grid) -> bool {
+    let ends = runs.iter().next().zip(runs.iter().next_back());
+    ends.is_some_and(|(west, east)| {
+        grid.wrap && west.0.start == 0 && east.0.end == grid.cols && west.1 == east.1
+    })
+}
+
+/// For each run, how many of its cells have one of their own island above.
+fn count_shared(runs: Row, above: Option<Row>, shared: &mut Vec<u32>) {
+    shared.clear();
+    shared.resize(runs.spans.len(), 0);
+    let Some(above) = above else { return };
+    let (mut lower, mut upper) = (0, 0);
+    while let (Some(a), Some(b)) = (runs.spans.get(lower), above.spans.get(upper)) {
+        let overlap = a.end.min(b.end).saturating_sub(a.start.max(b.start));
+        shared[lower] += overlap * u32::from(runs.islands[lower] == above.islands[upper]);
+        (lower, upper) = (lower + usize::from(a.end <= b.end), upper + usize::from(b.end <= a.end));
+    }
+}
