@@ -7,7 +7,7 @@ use super::epsg;
 use super::proj::ProjString;
 
 const MODEL_TYPE: u16 = 1024;
-pub(super) const RASTER_TYPE: u16 = 1025;
+
 const GEODETIC_CRS: u16 = 2048;
 const GEODETIC_DATUM: u16 = 2050;
 const ANGULAR_UNITS: u16 = 2054;

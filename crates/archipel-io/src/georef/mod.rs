@@ -9,7 +9,7 @@ mod lonlat;
 mod proj;
 pub(crate) mod sidecar;
 
-use geotiff_core::geokeys::{GeoKeyDirectory, GeoKeyValue};
+use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory, GeoKeyValue};
 use geotiff_core::transform::GeoTransform;
 
 pub(crate) use crs::Crs;
@@ -73,7 +73,7 @@ impl Georeference {
     pub fn geo_keys(&self) -> Option<GeoKeyDirectory> {
         const PIXEL_IS_AREA: u16 = 1;
         let mut keys = self.crs.as_ref()?.keys.clone();
-        keys.set(geokeys::RASTER_TYPE, GeoKeyValue::Short(PIXEL_IS_AREA));
+        keys.set(GT_RASTER_TYPE, GeoKeyValue::Short(PIXEL_IS_AREA));
         Some(keys)
     }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use archipel::Number;
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::{Crs, Georeference};
@@ -22,20 +23,16 @@ fn read_with_ending(map: &Path, ending: &str) -> Option<String> {
 }
 
 /// What GDAL keeps in `MAP.aux.xml` when the map's own file can't hold it.
-pub(crate) struct Auxiliary(String);
+struct Auxiliary(String);
 
 impl Auxiliary {
-    pub fn beside(map: &Path) -> Self {
+    fn beside(map: &Path) -> Self {
         Self(read(map.with_added_extension("aux.xml")).unwrap_or_default())
     }
 
     fn element(&self, name: &str) -> Option<&str> {
         let before_end = self.0.split_once(&format!("</{name}>"))?.0;
         Some(before_end.rsplit_once(&format!("<{name}"))?.1.split_once('>')?.1.trim())
-    }
-
-    pub fn nodata(&self) -> Option<&str> {
-        self.element("NoDataValue")
     }
 
     fn transform(&self) -> Option<[f64; 6]> {
@@ -46,6 +43,11 @@ impl Auxiliary {
     fn crs(&self) -> Option<String> {
         Some(self.element("SRS")?.replace("&quot;", "\"").replace("&amp;", "&"))
     }
+}
+
+/// The nodata value that `.aux.xml` states.
+pub(crate) fn nodata(map: Option<&Path>) -> Option<Number> {
+    Auxiliary::beside(map?).element("NoDataValue")?.parse().ok()
 }
 
 fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Option<[f64; 6]> {
@@ -80,6 +82,8 @@ pub(crate) fn locate(
             crs_text = read_with_ending(map, "prj");
         }
     }
-    let georeference = Georeference::new(transform?, crs_text.as_deref());
+    // GDAL gives the identity for a file that has no place, and other tools then save that.
+    let transform = transform.filter(|transform| *transform != [1.0, 0.0, 0.0, 0.0, 1.0, 0.0])?;
+    let georeference = Georeference::new(transform, crs_text.as_deref());
     Some(if crs.is_some() { Georeference { crs, ..georeference } } else { georeference })
 }

@@ -6,11 +6,13 @@ mod input;
 mod movingai;
 mod npy;
 mod pixels;
+mod png;
 mod pnm;
 mod queries;
 mod raw;
 mod symbols;
 mod text;
+mod tiff;
 
 use archipel::{Land, RowSource, Work};
 
@@ -57,6 +59,12 @@ pub(crate) fn open<'a>(input: Input<'a>, settings: &Settings, work: &Work) -> Re
     }
     if head.starts_with(npy::MAGIC) {
         return npy::open(stream, settings, work);
+    }
+    if tiff::starts(head) {
+        return tiff::open(stream, settings, work);
+    }
+    if head.starts_with(png::MAGIC) {
+        return png::open(stream, settings, work);
     }
     if pnm::starts(head) {
         return pnm::open(stream, settings, work);

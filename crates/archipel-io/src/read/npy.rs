@@ -215,10 +215,7 @@ impl<'a> RowSource<'a> for ColumnMajorRows {
                 let ColumnMajor { pixels, pool, .. } = &*array;
                 let mut rows = pool.take(height * pixels.row_bytes())?;
                 array.read(first, height, &mut rows)?;
-                for piece in rows.chunks_mut(pixels.piece_rows() * pixels.row_bytes()) {
-                    pixels.push(piece, None, pool, sink)?;
-                }
-                Ok(())
+                Ok(pixels.push_in_pieces(&mut rows, pool, sink)?)
             })
         }))
     }

@@ -151,6 +151,25 @@ impl Pixels {
         (PIECE_BYTES / self.row_bytes().max(1)).max(1)
     }
 
+    /// Lets the sample at `alpha` mask the others, unless it is itself the band being read.
+    pub fn use_alpha(&mut self, alpha: usize) {
+        if !matches!(self.view, View::Band(band) if band == alpha) {
+            self.transparent = Transparent::Alpha(alpha);
+        }
+    }
+
+    /// The value of a cell whose samples are all `stated`.
+    pub fn nodata(&self, stated: Number) -> Number {
+        let level = stated.to_f64();
+        match (&self.view, self.sample) {
+            (View::Colour, _) if f64::from(level as u16) == level => {
+                self.colour_value([level as u64; 3])
+            }
+            (_, Sample::Float(2)) => Number::Float(half::f16::from_f64(level).to_f64()),
+            _ => stated,
+        }
+    }
+
     /// The value of a colour, under [`View::Colour`].
     pub fn colour_value(&self, [red, green, blue]: [u64; 3]) -> Number {
         let shift = 8 * self.sample.bytes();
@@ -193,6 +212,17 @@ impl Pixels {
             }
         }
         Ok(values.into_iter().collect())
+    }
+
+    /// [`Self::push`] for more rows than stay in cache.
+    pub fn push_in_pieces(
+        &self,
+        stored: &mut [u8],
+        pool: &Pool,
+        sink: &mut dyn RowSink,
+    ) -> Result<()> {
+        let mut pieces = stored.chunks_mut(self.piece_rows() * self.row_bytes());
+        pieces.try_for_each(|piece| self.push(piece, None, pool, sink))
     }
 
     /// Converts whole rows, which must be aligned for their samples, and hands them on.

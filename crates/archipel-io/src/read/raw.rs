@@ -88,10 +88,7 @@ impl<'a> RawRows<'a> {
                 })?;
                 self.next_row += height;
                 Ok(Some(Box::new(move |sink| {
-                    for piece in buffer.chunks_mut(piece_rows * row_bytes) {
-                        pixels.push(piece, None, &pool, sink)?;
-                    }
-                    Ok(())
+                    Ok(pixels.push_in_pieces(&mut buffer, &pool, sink)?)
                 })))
             }
         }
