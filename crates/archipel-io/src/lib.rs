@@ -15,11 +15,13 @@
 //! # Ok::<(), archipel_io::Error>(())
 //! ```
 
+pub mod draw;
 mod error;
 mod georef;
 mod map;
 mod read;
 mod settings;
+pub mod write;
 
 pub use error::{Error, Result};
 pub use georef::{Georeference, LonLat};

@@ -1,0 +1,142 @@
+//! `archipel explain`.
+
+mod animation;
+mod comparison;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use archipel::textbook::Method;
+use archipel::{Error, GapRule, Islands, Metric, Result};
+use archipel_io::{Job, MetricName};
+use clap::{Args, ValueEnum};
+
+use crate::task::Task;
+use crate::options::{Common, one_of};
+use crate::report::{ending, grouped};
+use animation::Animation;
+use comparison::{Comparison, Trial};
+
+/// Unless it is named, a method is skipped past this many visits: a few seconds' work.
+const MOST_VISITS: f64 = 2e8;
+
+const EXAMPLES: &str = "\
+Examples:
+  archipel explain bridge map.txt
+  archipel explain bridge map.txt --method lockstep --show
+  archipel explain diameter map.txt --method bounds --draw bounds.gif";
+
+/// Run the textbook methods for the bridge or the diameter, compare them, and watch them search
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Explain {
+    /// What to find, in steps
+    problem: Problem,
+
+    /// Run only this method, however long it takes
+    #[arg(long, value_parser = one_of(Method::BRIDGE.into_iter().chain(Method::DIAMETER).map(|method| (method.name(), method))))]
+    method: Option<Method>,
+
+    /// Let a bridge join islands of different classes
+    #[arg(long)]
+    any_class: bool,
+
+    /// Print a JSON list with a result for each method that ran
+    #[arg(long, conflicts_with = "show", help_heading = "Output")]
+    json: bool,
+
+    /// Animate the method in the terminal, or print its frames
+    #[arg(long, requires = "method", help_heading = "Output")]
+    show: bool,
+
+    /// Save the method's animation, or with .png its last frame
+    #[arg(long, requires = "method", value_name = "FILE.gif", help_heading = "Output")]
+    draw: Option<PathBuf>,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Problem {
+    Bridge,
+    Diameter,
+}
+
+impl Explain {
+    pub fn run(&self) -> Result<()> {
+        let methods = self.methods()?;
+        let mut settings = self.common.settings(Job::Measure);
+        if settings.metric.replace(MetricName::Steps) == Some(MetricName::Euclidean) || settings.cell_size.is_some() {
+            return Err(Error::WrongCall("the textbook methods count steps: leave out --metric and --cell-size".into()));
+        }
+        let mut task = Task::new(&self.common)?;
+        let plan = |path| Ok::<_, Error>((ending(path, &animation::FORMATS)?, task.outputs.plan(path)?));
+        let file = self.draw.as_deref().map(plan).transpose()?;
+        let map = task.open(&settings)?;
+        let islands = map.islands();
+
+        let (engine_length, engine_seconds) = timed(|| self.engine(islands))?;
+        let mut comparison = Comparison { engine_length, engine_seconds, trials: Vec::new() };
+        for method in methods {
+            comparison.trials.push((method, self.try_method(&task, method, islands)?));
+        }
+        if let Some(method) = self.method.filter(|_| self.show || file.is_some()) {
+            let animation = Animation::new(method, islands, self.any_class)?;
+            if let Some((format, destination)) = file {
+                animation.save(format, task.create(&destination)?)?;
+            }
+            task.commit()?;
+            if self.show {
+                animation.show()?;
+            }
+        }
+        if self.json { task.console.print_json(&comparison.records()) } else { task.console.print(comparison) }
+    }
+
+    fn methods(&self) -> Result<Vec<Method>> {
+        let (problem, ladder) = match self.problem {
+            Problem::Bridge => ("bridge", &Method::BRIDGE[..]),
+            Problem::Diameter => ("diameter", &Method::DIAMETER[..]),
+        };
+        match self.method {
+            None => Ok(ladder.to_vec()),
+            Some(method) if ladder.contains(&method) => Ok(vec![method]),
+            Some(method) => {
+                let names: Vec<_> = ladder.iter().map(|method| method.name()).collect();
+                let (method, names) = (method.name(), names.join(", "));
+                Err(Error::WrongCall(format!("{method} does not find the {problem}; its methods are {names}")))
+            }
+        }
+    }
+
+    fn engine(&self, islands: &Islands) -> Result<Option<u32>> {
+        let rule = GapRule { any_class: self.any_class, ..GapRule::default() };
+        Ok(match self.problem {
+            Problem::Bridge => archipel::bridge(islands, &Metric::Steps, rule)?.map(|found| found.length as u32),
+            Problem::Diameter => archipel::diameter(islands, &Metric::Steps)?.map(|found| found.length as u32),
+        })
+    }
+
+    fn try_method(&self, task: &Task, method: Method, islands: &Islands) -> Result<Trial> {
+        if self.method.is_none() {
+            let estimate = method.estimate_visits(islands, self.any_class)?;
+            if estimate > MOST_VISITS {
+                task.console.note(format_args!(
+                    "note: {0} is skipped, as it would visit about {estimate:.1e} cells (the limit is {1}); --method {0} runs it",
+                    method.name(),
+                    grouped(MOST_VISITS as u64),
+                ));
+                return Ok(Trial::Skipped { estimate });
+            }
+        }
+        let (outcome, seconds) = timed(|| method.run(islands, self.any_class, None))?;
+        let length = outcome.answer.map(|answer| answer.length);
+        Ok(Trial::Ran { length, cells_visited: outcome.cells_visited, seconds })
+    }
+}
+
+fn timed<T>(action: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+    let start = Instant::now();
+    Ok((action()?, start.elapsed().as_secs_f64()))
+}

@@ -1,0 +1,48 @@
+//! `archipel islands`.
+
+use archipel::Result;
+use clap::Args;
+
+use crate::options::{Common, GapOptions, TableOptions};
+use crate::report::{TableReport, counted};
+use crate::task::Task;
+
+const EXAMPLES: &str = "\
+Examples:
+  archipel islands cover.tif --connectivity 8 -o patches.csv
+  archipel islands objects.tif --any-class --diameter --cell-size 0.65";
+
+/// List each island with its size, its place and its nearest neighbour
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Islands {
+    /// Add each island's diameter and its ends
+    #[arg(long)]
+    diameter: bool,
+
+    #[command(flatten)]
+    output: TableOptions,
+
+    #[command(flatten)]
+    gaps: GapOptions,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Islands {
+    pub fn run(&self) -> Result<()> {
+        let mut task = Task::new(&self.common)?;
+        let report = TableReport::plan(&mut task, &self.output)?;
+        let map = task.open(&self.gaps.settings(&self.common))?;
+        report.check(&map)?;
+
+        let table = archipel::island_table(map.islands(), map.metric(), map.gap_rule(), self.diameter)?;
+        let units = match map.metric().unit() {
+            "steps" => "Gaps are in steps, areas in cells and perimeters in cell sides".into(),
+            unit => format!("Lengths are in {unit}, and areas in square {unit}"),
+        };
+        let summary = format!("{}. {units}.", counted(table.rows() as u64, "island"));
+        report.finish(&mut task, &map, &map.with_coordinates(table), &summary)
+    }
+}

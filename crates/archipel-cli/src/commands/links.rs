@@ -1,0 +1,68 @@
+//! `archipel links`.
+
+use std::path::PathBuf;
+
+use archipel::{Error, Result};
+use archipel_io::write;
+use clap::{ArgGroup, Args};
+
+use crate::options::{Common, GapOptions, TableOptions};
+use crate::report::{TableReport, counted, length_in};
+use crate::task::Task;
+
+const EXAMPLES: &str = "\
+Examples:
+  archipel links level.txt --land . --spanning --show
+  archipel links cover.tif --land 41,42,43 --within 500 --between edges --conefor forest";
+
+/// List the gaps between islands: all within a distance, or the cheapest that join them all
+#[derive(Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("which").required(true))]
+pub struct Links {
+    /// Every pair of islands whose gap is at most D
+    #[arg(long, value_name = "D", allow_negative_numbers = true, group = "which")]
+    within: Option<f64>,
+
+    /// The cheapest set of links that joins all islands of each class
+    #[arg(long, group = "which")]
+    spanning: bool,
+
+    #[command(flatten)]
+    output: TableOptions,
+
+    /// Also write Conefor's nodes.txt and distances.txt into this folder
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    conefor: Option<PathBuf>,
+
+    #[command(flatten)]
+    gaps: GapOptions,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Links {
+    pub fn run(&self) -> Result<()> {
+        let which = self.within.map_or(archipel::Links::Spanning, archipel::Links::Within);
+        let mut task = Task::new(&self.common)?;
+        let report = TableReport::plan(&mut task, &self.output)?;
+        let mut plan = |folder| Ok::<_, Error>([task.outputs.plan_in(folder, "nodes.txt")?, task.outputs.plan_in(folder, "distances.txt")?]);
+        let conefor = self.conefor.as_deref().map(&mut plan).transpose()?;
+        let map = task.open(&self.gaps.settings(&self.common))?;
+        report.check(&map)?;
+
+        let links = archipel::links(map.islands(), map.metric(), map.gap_rule(), which)?;
+        if let Some([nodes, distances]) = conefor {
+            let islands = archipel::island_table(map.islands(), map.metric(), map.gap_rule(), false)?;
+            write::write_conefor_nodes(&mut task.create(&nodes)?, &islands, &task.work)?;
+            write::write_conefor_distances(&mut task.create(&distances)?, &links, &task.work)?;
+        }
+        let summary = format!(
+            "{} among {}, {} in all.",
+            counted(links.rows() as u64, "link"),
+            counted(map.islands().count().into(), "island"),
+            length_in(links.floats("gap").unwrap_or_default().iter().fold(0.0, |sum, gap| sum + gap), map.metric().unit()),
+        );
+        report.finish(&mut task, &map, &map.with_coordinates(links), &summary)
+    }
+}

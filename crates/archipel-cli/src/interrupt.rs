@@ -1,0 +1,37 @@
+//! Ctrl-C and `kill`. They end the process at once, except while there are unfinished files to
+//! remove: then the job is stopped first, and unwinds.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+static NOTHING_TO_REMOVE: AtomicBool = AtomicBool::new(true);
+/// The signal that arrived while deferred, or 0.
+static PENDING: AtomicUsize = AtomicUsize::new(0);
+
+pub fn take_over() {
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, &NOTHING_TO_REMOVE)
+            .and_then(|_| flag::register_usize(signal, &PENDING, signal as usize))
+            .expect("every system lets a process handle these signals");
+    }
+}
+
+/// From now on a signal only makes [`is_pending`] true.
+pub fn defer() {
+    NOTHING_TO_REMOVE.store(false, SeqCst);
+}
+
+pub fn is_pending() -> bool {
+    PENDING.load(SeqCst) != 0
+}
+
+/// Ends the deferral. If a signal came meanwhile, the process dies of it, so that a shell's loop
+/// stops too.
+pub fn resume() {
+    NOTHING_TO_REMOVE.store(true, SeqCst);
+    if is_pending() {
+        let _ = low_level::emulate_default_handler(PENDING.load(SeqCst) as i32);
+    }
+}

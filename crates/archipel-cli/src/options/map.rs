@@ -1,0 +1,107 @@
+//! Options that say how a map is read and measured. They are passed on as given: `archipel-io`
+//! decides every default.
+
+use std::path::{Path, PathBuf};
+
+use archipel::{Between, Connectivity, Land};
+use archipel_io::{CellSize, Job, MetricName, Settings};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+#[derive(Args)]
+pub struct Common {
+    /// The map: text, CSV, JSON, .npy, TIFF, PNG, PBM/PGM, ESRI ASCII or MovingAI [default: standard input]
+    map: Option<PathBuf>,
+
+    /// The values that are land, as one class: 41,42,43 or 0.5.. or 10..20 or '#' or '#2e8b57'
+    /// [default: every value but 0 and nodata, each its own class]
+    #[arg(long, value_name = "SPEC", allow_hyphen_values = true, help_heading = "The map")]
+    land: Option<Land>,
+
+    /// Cells join by their sides (4), or by their corners too (8)
+    #[arg(long, value_name = "4|8", default_value = "4", hide_possible_values = true, help_heading = "The map")]
+    #[arg(value_parser = one_of([("4", Connectivity::Four), ("8", Connectivity::Eight)]))]
+    connectivity: Connectivity,
+
+    /// The east edge meets the west edge [default: on a map of 360° of longitude]
+    #[arg(long, overrides_with = "no_wrap", help_heading = "The map")]
+    wrap: bool,
+
+    /// The east edge never meets the west edge
+    #[arg(long, overrides_with = "wrap", help_heading = "The map")]
+    no_wrap: bool,
+
+    /// The band to read, from 1, of a file with several
+    #[arg(long, value_name = "N", help_heading = "The map")]
+    band: Option<usize>,
+
+    /// Count moves, or measure true lengths [default: euclidean if the cells have a size]
+    #[arg(long, help_heading = "Lengths")]
+    #[arg(value_parser = one_of([("steps", MetricName::Steps), ("euclidean", MetricName::Euclidean)]))]
+    metric: Option<MetricName>,
+
+    /// A cell's width, and its height if that differs
+    #[arg(long, value_name = "W[,H]", allow_hyphen_values = true, help_heading = "Lengths")]
+    cell_size: Option<CellSize>,
+
+    /// The coordinate system of a map that lacks one: EPSG:4326, a PROJ string or WKT
+    #[arg(long, help_heading = "Lengths")]
+    crs: Option<String>,
+
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", help_heading = "Running")]
+    pub threads: Option<usize>,
+
+    /// Print no notes, summary or progress
+    #[arg(short, long, help_heading = "Running")]
+    pub quiet: bool,
+}
+
+impl Common {
+    /// The map's file, or `None` for standard input.
+    pub fn map_path(&self) -> Option<&Path> {
+        self.map.as_deref().filter(|&path| path != "-")
+    }
+
+    pub fn settings(&self, job: Job) -> Settings {
+        Settings {
+            job,
+            connectivity: self.connectivity,
+            land: self.land.clone().unwrap_or_default(),
+            metric: self.metric,
+            cell_size: self.cell_size,
+            crs: self.crs.clone(),
+            wrap: (self.wrap || self.no_wrap).then_some(self.wrap),
+            band: self.band,
+            ..Settings::default()
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Gaps")]
+pub struct GapOptions {
+    /// Where a euclidean gap ends: at cell centres, as in FRAGSTATS, or at their edges, as in Conefor
+    #[arg(long, default_value = "centres")]
+    #[arg(value_parser = one_of([("centres", Between::Centres), ("centers", Between::Centres), ("edges", Between::Edges)]))]
+    between: Between,
+
+    /// Measure gaps to islands of any class, not only of the same
+    #[arg(long)]
+    any_class: bool,
+}
+
+impl GapOptions {
+    pub fn settings(&self, common: &Common) -> Settings {
+        Settings { between: self.between, any_class: self.any_class, ..common.settings(Job::Measure) }
+    }
+}
+
+/// Parses one of these words into its value, and lists the words for `--help` and completions.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let (words, values): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
+    PossibleValuesParser::new(words.clone())
+        .map(move |given| values[words.iter().position(|&word| word == given).expect("a listed word")])
+}

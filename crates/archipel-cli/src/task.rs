@@ -1,0 +1,64 @@
+//! What every command does around its measure: plan the outputs, open the map, commit the files.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use archipel::{Result, Work};
+use archipel_io::write::{Destination, OutputFile, Outputs};
+use archipel_io::{Input, Map, Settings};
+
+use crate::console::Console;
+use crate::interrupt;
+use crate::options::Common;
+
+pub struct Task<'a> {
+    pub console: Console,
+    pub work: Work,
+    pub outputs: Outputs,
+    /// The map's file, or `None` for standard input.
+    path: Option<&'a Path>,
+    typed: bool,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(common: &'a Common) -> Result<Self> {
+        let path = common.map_path();
+        let typed = path.is_none() && io::stdin().is_terminal();
+        let console = Console::new(common.quiet, typed);
+        let work = Work::new(common.threads)?.watched_by(console.clone());
+        let mut outputs = Outputs::default();
+        outputs.protect(path);
+        Ok(Self { console, work, outputs, path, typed })
+    }
+
+    /// Reads the map, and passes on what the reader has to say about it.
+    pub fn open(&self, settings: &Settings) -> Result<Map> {
+        if self.typed {
+            self.console.note("Type or paste the map, then press Ctrl-D.");
+        }
+        let map = Map::open(self.path.map_or(Input::Stdin, Input::path), settings, &self.work)?;
+        map.notes().iter().for_each(|note| self.console.note(format_args!("note: {note}")));
+        Ok(map)
+    }
+
+    /// Starts a planned file. Until the commit, Ctrl-C removes it before ending the process.
+    pub fn create(&mut self, destination: &Destination) -> Result<OutputFile> {
+        interrupt::defer();
+        self.outputs.create(destination)
+    }
+
+    /// Puts all files in place. Commands do this before they print, so that a closed pipe costs no file.
+    pub fn commit(&mut self) -> Result<()> {
+        self.work.check()?;
+        self.outputs.commit()?;
+        self.console.end_progress();
+        interrupt::resume();
+        Ok(())
+    }
+}
+
+impl Drop for Task<'_> {
+    fn drop(&mut self) {
+        self.console.end_progress();
+    }
+}

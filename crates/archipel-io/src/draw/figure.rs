@@ -1,0 +1,178 @@
+//! The picture for a report: the map, the answer, a close-up when the answer is tiny, and a caption.
+
+use super::Scene;
+use super::canvas::{Canvas, LETTER_WIDTH, LINE_HEIGHT};
+use super::colour::{ANSWER, INK, PAPER, Palette, Rgb, SEA, blend};
+use super::view::{Sample, View};
+use crate::write::Lines;
+
+const MARGIN: usize = 16;
+const CLOSE_UP_SIDE: usize = 400;
+/// A route that spans fewer pixels than this gets a close-up.
+const TINY_ROUTE: f64 = 24.0;
+/// Cells of this many pixels have room for an outline around each island.
+const OUTLINED_CELL: f64 = 5.0;
+
+/// The most room that the map may take, in pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Scene<'_> {
+    /// The scene as a PNG file, with the map at most 1600 × 1200 pixels.
+    pub fn to_png(&self) -> Vec<u8> {
+        let view = self.whole_view(Room { width: 1600, height: 1200 });
+        let mut panels = vec![self.panel(&view, &view.sample(self.islands))];
+        if let Some(close) = self.close_up(&view) {
+            outline_window(&mut panels[0], &view, &close);
+            panels.push(self.panel(&close, &close.sample(self.islands)));
+        }
+        let grid = self.islands.grid();
+        let mut size = format!("Map: {} rows, {} columns.", grid.rows, grid.cols);
+        if panels.len() > 1 {
+            size += " Right: the boxed part, enlarged.";
+        }
+        let page = page(&panels, &[&self.caption, &size]);
+        page.to_png().expect("a canvas has pixels, and memory takes any write")
+    }
+
+    pub(super) fn whole_view(&self, room: Room) -> View {
+        let grid = self.islands.grid();
+        View::fit(0..grid.rows.max(1), 0..grid.cols.max(1), room.width, room.height, 48)
+    }
+
+    /// A square window around the route, if the route is too small to read in `whole`.
+    fn close_up(&self, whole: &View) -> Option<View> {
+        let Lines::Route(route) = self.lines else { return None };
+        let (top, bottom) = (route.iter().map(|c| c.row).min()?, route.iter().map(|c| c.row).max()?);
+        let (left, right) = (route.iter().map(|c| c.col).min()?, route.iter().map(|c| c.col).max()?);
+        let grid = self.islands.grid();
+        // A route over the seam is shown where it starts.
+        let crosses_seam = grid.wrap && right - left > grid.cols / 2 && route.len() < grid.cols as usize / 2;
+        let (left, right) = if crosses_seam { (route[0].col, route[0].col) } else { (left, right) };
+        let span = (bottom - top).max(right - left) + 1;
+        if f64::from(span) * whole.scale() >= TINY_ROUTE || whole.scale() >= OUTLINED_CELL {
+            return None;
+        }
+        let around = |middle: u32, size: u32| {
+            let side = span.saturating_mul(2).max(40).min(size);
+            let start = middle.saturating_sub(side / 2).min(size - side);
+            start..start + side
+        };
+        let (rows, cols) = (around(top.midpoint(bottom), grid.rows), around(left.midpoint(right), grid.cols));
+        Some(View::fit(rows, cols, CLOSE_UP_SIDE, CLOSE_UP_SIDE, 48))
+    }
+
+    /// The part of the scene in `view`, given its samples.
+    pub(super) fn panel(&self, view: &View, samples: &[Sample]) -> Canvas {
+        let palette = self.palette();
+        let mut canvas = Canvas::filled(view.width, view.height, SEA);
+        let outlined = view.scale() >= OUTLINED_CELL;
+        let cols: Vec<u32> = (0..view.width).map(|x| view.cell_at(x, 0).col).collect();
+        for y in 0..view.height {
+            let row = view.cell_at(0, y).row;
+            for (x, &col) in cols.iter().enumerate() {
+                let at = y * view.width + x;
+                let sample = samples[at];
+                let mut colour = ground(sample, palette);
+                if let Some(overlay) = self.overlay {
+                    colour = overlay.tint(archipel::Cell { row, col }, colour, sample.cover, palette);
+                }
+                if outlined && sample.island != 0 && on_shore(samples, view, x, y) {
+                    colour = blend(palette.island(sample.island), INK, 0.45);
+                }
+                canvas.pixels[at] = colour;
+            }
+        }
+        self.draw_lines(&mut canvas, view);
+        canvas
+    }
+
+    fn draw_lines(&self, canvas: &mut Canvas, view: &View) {
+        let grid = self.islands.grid();
+        let radius = match self.lines {
+            Lines::Route(_) => (view.scale() * 0.14).clamp(1.6, 5.0),
+            Lines::Pairs(_) => (view.scale() * 0.08).clamp(0.6, 3.0),
+        };
+        // Thin lines come in crowds, where halos would hide the map.
+        let halo = (radius > 1.0).then_some((radius + 1.3, PAPER));
+        for (radius, colour) in halo.into_iter().chain([(radius, ANSWER)]) {
+            for part in self.lines.iter().flat_map(|cells| crate::write::trace(cells, grid)) {
+                let mut from = view.place(part[0]);
+                for (index, &point) in part.iter().enumerate().skip(1) {
+                    let to = view.place(point);
+                    let moved = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()) >= 1.0;
+                    if moved || index + 1 == part.len() {
+                        canvas.stroke(from, to, radius, colour);
+                        from = to;
+                    }
+                }
+            }
+        }
+        let discs: &[_] = match self.lines {
+            Lines::Route(_) => &[(radius * 1.7 + 3.0, PAPER), (radius * 1.7 + 1.8, ANSWER)],
+            Lines::Pairs(_) if radius > 1.0 => &[(radius * 2.0, ANSWER)],
+            Lines::Pairs(_) => &[],
+        };
+        for &(radius, colour) in discs {
+            for cells in self.lines.iter() {
+                for &end in cells.first().into_iter().chain(cells.last()) {
+                    let centre = view.place(crate::write::centre(end));
+                    canvas.stroke(centre, centre, radius, colour);
+                }
+            }
+        }
+    }
+}
+
+/// Any land tints its pixel well, so that islets stay visible on a huge map.
+pub(super) fn ground(sample: Sample, palette: Palette) -> Rgb {
+    match sample.island {
+        0 => SEA,
+        island => blend(SEA, palette.island(island), 0.4 + 0.6 * sample.cover),
+    }
+}
+
+fn on_shore(samples: &[Sample], view: &View, x: usize, y: usize) -> bool {
+    let at = y * view.width + x;
+    let differs = |other: usize| samples[other].island != samples[at].island;
+    (x > 0 && differs(at - 1))
+        || (x + 1 < view.width && differs(at + 1))
+        || (y > 0 && differs(at - view.width))
+        || (y + 1 < view.height && differs(at + view.width))
+}
+
+/// Draws a box, large enough to find, around the cells of `window`.
+fn outline_window(canvas: &mut Canvas, view: &View, window: &View) {
+    let [left, top] = view.place([window.cols.start, window.rows.start].map(f64::from));
+    let [right, bottom] = view.place([window.cols.end, window.rows.end].map(f64::from));
+    let (x, y) = (left.midpoint(right), top.midpoint(bottom));
+    let half = ((right - left).max(bottom - top) / 2.0).max(18.0);
+    let corners = [[x - half, y - half], [x + half, y - half], [x + half, y + half], [x - half, y + half]];
+    for (radius, colour) in [(2.4, PAPER), (1.2, INK)] {
+        for side in 0..4 {
+            canvas.stroke(corners[side], corners[(side + 1) % 4], radius, colour);
+        }
+    }
+}
+
+/// The panels side by side on white, above the lines of text.
+pub(super) fn page(panels: &[Canvas], lines: &[&str]) -> Canvas {
+    let lines: Vec<_> = lines.iter().filter(|line| !line.is_empty()).collect();
+    let text_width = lines.iter().map(|line| line.chars().count() * LETTER_WIDTH).max().unwrap_or(0);
+    let panels_width = panels.iter().map(|panel| panel.width + MARGIN).sum::<usize>() - MARGIN;
+    let text_top = MARGIN + panels.iter().map(|panel| panel.height).max().unwrap_or(0) + MARGIN / 2;
+    let width = panels_width.max(text_width) + 2 * MARGIN;
+    let mut page = Canvas::filled(width, text_top + lines.len() * LINE_HEIGHT + MARGIN / 2, PAPER);
+    let mut left = MARGIN;
+    for panel in panels {
+        page.paste_framed(panel, left, MARGIN);
+        left += panel.width + MARGIN;
+    }
+    for (index, line) in lines.iter().enumerate() {
+        page.text(line, MARGIN, text_top + index * LINE_HEIGHT);
+    }
+    page
+}

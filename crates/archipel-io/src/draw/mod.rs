@@ -1,0 +1,75 @@
+//! Pictures of a map and an answer: PNG, animated GIF and text for a terminal.
+//!
+//! All are drawn from the runs, so their cost follows the picture's size and the number of runs,
+//! and never the number of cells.
+
+mod canvas;
+mod colour;
+mod figure;
+mod gif;
+mod layer;
+mod overlay;
+mod terminal;
+mod view;
+
+use archipel::{Cell, Islands};
+
+pub use self::gif::Gif;
+pub use overlay::{Depths, Fronts, Overlay};
+
+use crate::write::Lines;
+use colour::Palette;
+
+/// A map, and what to draw on it.
+///
+/// ```
+/// use archipel::{Cell, Islands, Rules};
+/// use archipel_io::{draw::Scene, write::Lines};
+///
+/// let islands = Islands::from_cells(&[1u8, 0, 0, 1], 4, &Rules::default())?;
+/// let ends = [Cell::new(0, 0), Cell::new(0, 3)];
+/// let scene = Scene::new(&islands).with_lines(Lines::Route(&ends));
+/// assert!(scene.with_caption("Bridge: 2 steps").to_png().starts_with(b"\x89PNG"));
+/// # Ok::<(), archipel::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Scene<'a> {
+    islands: &'a Islands,
+    lines: Lines<'a>,
+    overlay: Option<Overlay<'a>>,
+    caption: String,
+}
+
+impl<'a> Scene<'a> {
+    /// The islands alone.
+    pub fn new(islands: &'a Islands) -> Self {
+        Self { islands, lines: Lines::Route(&[]), overlay: None, caption: String::new() }
+    }
+
+    /// Puts an answer on top.
+    pub fn with_lines(self, lines: Lines<'a>) -> Self {
+        Self { lines, ..self }
+    }
+
+    /// Tints the map under the answer.
+    pub fn with_overlay(self, overlay: Overlay<'a>) -> Self {
+        Self { overlay: Some(overlay), ..self }
+    }
+
+    /// Writes a sentence under the map.
+    pub fn with_caption(self, caption: impl Into<String>) -> Self {
+        Self { caption: caption.into(), ..self }
+    }
+
+    /// The two islands at a route's ends never share a colour, unless a search already coloured them.
+    fn palette(&self) -> Palette {
+        let island = |cell: Cell| self.islands.island_at(cell);
+        match (self.lines, self.overlay) {
+            (Lines::Route(&[from, .., to]), None) => match (island(from), island(to)) {
+                (Some(a), Some(b)) => Palette::telling_apart(a, b),
+                _ => Palette::default(),
+            },
+            _ => Palette::default(),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The scene as text. Every character means the same without its colour.
+
+use std::fmt::Write;
+
+use anstyle::{Ansi256Color, Style};
+
+use super::Scene;
+use super::colour::{ANSWER, INK, PAPER, Palette, Rgb};
+use super::figure::ground;
+use super::view::{Sample, View};
+use crate::write::{centre, trace};
+
+/// Half a character counts as land from this share of land cells.
+const SOLID: f32 = 0.4;
+
+#[derive(Clone, Copy)]
+struct Glyph {
+    symbol: char,
+    style: Style,
+}
+
+impl Scene<'_> {
+    /// The scene in at most `columns` × `lines` characters, with ANSI colours.
+    ///
+    /// Where there is room, a cell takes two columns: a letter for its island, or `.` for sea.
+    /// A larger map is scaled down to block characters. The answer is `*`, and its ends are `@`.
+    pub fn to_text(&self, columns: usize, lines: usize) -> String {
+        let grid = self.islands.grid();
+        let (rows, cols) = (0..grid.rows.max(1), 0..grid.cols.max(1));
+        // The frame takes two columns and two lines, and the caption a line.
+        let (columns, lines) = (columns.saturating_sub(2).max(2), lines.saturating_sub(3).max(1));
+        let roomy = cols.len() * 2 <= columns && rows.len() <= lines;
+        let view = View::fit(rows, cols, columns, lines * 2, 1);
+        let samples = view.sample(self.islands);
+        let mut glyphs = if roomy { self.letters(&view, &samples) } else { self.blocks(&view, &samples) };
+        self.mark_lines(&mut glyphs, &view, if roomy { 1 } else { 2 });
+
+        let rule = "─".repeat(view.width * if roomy { 2 } else { 1 });
+        let mut text = format!("┌{rule}┐\n");
+        for line in glyphs.chunks(view.width) {
+            text.push('│');
+            for alike in line.chunk_by(|a, b| a.style == b.style) {
+                let style = alike[0].style;
+                let symbols = alike.iter().flat_map(|glyph| [glyph.symbol, ' '].into_iter().take(1 + usize::from(roomy)));
+                let _ = write!(text, "{style}{}{style:#}", symbols.collect::<String>());
+            }
+            text.push_str("│\n");
+        }
+        let _ = writeln!(text, "└{rule}┘");
+        if !self.caption.is_empty() {
+            let _ = writeln!(text, "{}", self.caption);
+        }
+        text
+    }
+
+    /// A glyph per cell.
+    fn letters(&self, view: &View, samples: &[Sample]) -> Vec<Glyph> {
+        let palette = self.palette();
+        let glyph = |(at, &sample): (usize, &Sample)| {
+            self.overlaid(view, at, sample, palette).unwrap_or(match sample.island {
+                0 => Glyph { symbol: '.', style: Style::new().dimmed() },
+                island => Glyph {
+                    symbol: char::from(b'A' + ((island - 1) % 26) as u8),
+                    style: on(INK, palette.island(island)),
+                },
+            })
+        };
+        samples.iter().enumerate().map(glyph).collect()
+    }
+
+    /// A glyph per two pixels, one above the other.
+    fn blocks(&self, view: &View, samples: &[Sample]) -> Vec<Glyph> {
+        let palette = self.palette();
+        let uppers = (0..view.height).step_by(2).flat_map(|y| y * view.width..(y + 1) * view.width);
+        let glyph = |at: usize| {
+            let (upper, lower) = (samples[at], samples.get(at + view.width).copied().unwrap_or_default());
+            let fuller = if lower.cover > upper.cover { lower } else { upper };
+            let symbol = match (upper.cover >= SOLID, lower.cover >= SOLID) {
+                (true, true) => '█',
+                (true, false) => '▀',
+                (false, true) => '▄',
+                (false, false) if fuller.island != 0 => '·',
+                (false, false) => ' ',
+            };
+            let colour = (fuller.island != 0).then(|| ansi(palette.island(fuller.island)).into());
+            self.overlaid(view, at, upper, palette).unwrap_or(Glyph { symbol, style: Style::new().fg_color(colour) })
+        };
+        uppers.map(glyph).collect()
+    }
+
+    fn overlaid(&self, view: &View, at: usize, sample: Sample, palette: Palette) -> Option<Glyph> {
+        let (overlay, cell) = (self.overlay?, view.cell_at(at % view.width, at / view.width));
+        let symbol = overlay.digit(cell, sample.cover)?;
+        let tint = overlay.tint(cell, ground(sample, palette), sample.cover, palette);
+        let dark = tint.iter().map(|&channel| u32::from(channel)).sum::<u32>() < 400;
+        Some(Glyph { symbol, style: on(if dark { PAPER } else { INK }, tint) })
+    }
+
+    fn mark_lines(&self, glyphs: &mut [Glyph], view: &View, pixels_per_line: usize) {
+        let mut mark = |[x, y]: [f64; 2], symbol| {
+            let (x, y) = ((x as usize).min(view.width - 1), (y as usize).min(view.height - 1));
+            glyphs[y / pixels_per_line * view.width + x] = Glyph { symbol, style: on(PAPER, ANSWER).bold() };
+        };
+        for part in self.lines.iter().flat_map(|cells| trace(cells, self.islands.grid())) {
+            for pair in part.windows(2) {
+                let (from, to) = (view.place(pair[0]), view.place(pair[1]));
+                let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).ceil().max(1.0);
+                for step in 0..=steps as usize {
+                    mark([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step as f64 / steps), '*');
+                }
+            }
+        }
+        for cells in self.lines.iter() {
+            for &end in cells.first().into_iter().chain(cells.last()) {
+                mark(view.place(centre(end)), '@');
+            }
+        }
+    }
+}
+
+fn on(text: Rgb, background: Rgb) -> Style {
+    ansi(text).on(ansi(background))
+}
+
+/// The nearest colour of the 6 × 6 × 6 cube, which terminals without true colour also have.
+fn ansi(colour: Rgb) -> Ansi256Color {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let nearest = |channel: u8| (0..6).min_by_key(|&step| LEVELS[usize::from(step)].abs_diff(channel)).unwrap_or(0);
+    let [red, green, blue]: [u8; 3] = colour.map(nearest);
+    Ansi256Color(16 + 36 * red + 6 * green + blue)
+}

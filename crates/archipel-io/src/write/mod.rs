@@ -1,0 +1,24 @@
+//! Writing results: rasters, tables and lines, to files that appear whole or not at all.
+
+mod features;
+mod files;
+mod geo_tags;
+mod geotiff;
+mod in_order;
+mod lines;
+mod npy;
+mod raster;
+mod table;
+mod text;
+
+pub use features::Features;
+pub use files::{Destination, OutputFile, Outputs};
+pub use lines::{Lines, line_ends};
+pub(crate) use lines::{centre, trace};
+pub use raster::{RasterFormat, RasterWriter, Sample, write_labels};
+pub use table::{write_aligned, write_conefor_distances, write_conefor_nodes, write_csv, write_json};
+
+/// An output's own error, as the library's.
+pub fn failed(error: impl std::error::Error + Send + Sync + 'static) -> archipel::Error {
+    archipel::Error::Source(Box::new(error))
+}
