@@ -26,7 +26,8 @@ impl Progress {
             Some(_) => "{msg:20} {wide_bar} {percent:>3}% {elapsed:>4}",
             None => "{spinner} {msg} {elapsed}",
         };
-        self.bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+        self.bar
+            .set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
         self.bar.set_message(stage);
         self.bar.update(|state| {
             state.set_len(total.unwrap_or(0));

@@ -30,6 +30,7 @@ mod path;
 mod simd;
 mod source;
 mod table;
+pub mod textbook;
 mod walk;
 mod work;
 

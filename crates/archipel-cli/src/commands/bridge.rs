@@ -34,12 +34,22 @@ impl Bridge {
         report.check(&map)?;
 
         let Some(bridge) = archipel::bridge(map.islands(), map.metric(), map.gap_rule())? else {
-            let summary = format!("No bridge: the map has {}.", counted(map.islands().count().into(), "island"));
+            let summary = format!(
+                "No bridge: the map has {}.",
+                counted(map.islands().count().into(), "island")
+            );
             return report.finish(&mut task, &map, None, &summary, 0);
         };
-        let (length, unit, [a, b], ends) = (bridge.length, map.metric().unit(), bridge.islands, bridge.ends);
-        let summary = format!("Bridge: {}, from island {a} at {} to island {b} at {}.", length_in(length, unit), ends[0], ends[1]);
-        let route = Route { length, unit, island: None, islands: Some([a, b]), ends, cells: &bridge.cells };
+        let (length, unit, [a, b], ends) =
+            (bridge.length, map.metric().unit(), bridge.islands, bridge.ends);
+        let summary = format!(
+            "Bridge: {}, from island {a} at {} to island {b} at {}.",
+            length_in(length, unit),
+            ends[0],
+            ends[1]
+        );
+        let route =
+            Route { length, unit, island: None, islands: Some([a, b]), ends, cells: &bridge.cells };
         report.finish(&mut task, &map, Some(route), &summary, 0)
     }
 }

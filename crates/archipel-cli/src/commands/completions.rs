@@ -18,7 +18,12 @@ pub struct Completions {
 impl Completions {
     pub fn run(&self) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut super::Archipel::command(), "archipel", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut super::Archipel::command(),
+            "archipel",
+            &mut script,
+        );
         io::stdout().write_all(&script).map_err(failed)
     }
 }

@@ -34,9 +34,16 @@ impl Diameter {
         let Some(walk) = archipel::diameter(map.islands(), map.metric())? else {
             return report.finish(&mut task, &map, None, "No diameter: the map has no land.", 0);
         };
-        let (length, unit, island, ends) = (walk.length, map.metric().unit(), walk.island, walk.ends);
-        let summary = format!("Diameter: {}, on island {island} from {} to {}.", length_in(length, unit), ends[0], ends[1]);
-        let route = Route { length, unit, island: Some(island), islands: None, ends, cells: &walk.cells };
+        let (length, unit, island, ends) =
+            (walk.length, map.metric().unit(), walk.island, walk.ends);
+        let summary = format!(
+            "Diameter: {}, on island {island} from {} to {}.",
+            length_in(length, unit),
+            ends[0],
+            ends[1]
+        );
+        let route =
+            Route { length, unit, island: Some(island), islands: None, ends, cells: &walk.cells };
         report.finish(&mut task, &map, Some(route), &summary, 0)
     }
 }

@@ -40,17 +40,24 @@ impl Distance {
     pub fn run(&self) -> Result<()> {
         let mut task = Task::new(&self.common)?;
         let distances = RasterFile::plan(&mut task, &self.output)?;
-        let nearest = self.nearest.as_deref().map(|path| RasterFile::plan(&mut task, path)).transpose()?;
+        let nearest =
+            self.nearest.as_deref().map(|path| RasterFile::plan(&mut task, path)).transpose()?;
         let pictures = Pictures::plan(&mut task, &self.pictures)?;
         let numbered = nearest.is_some() || pictures.wanted();
-        let map = task.open(&self.common.settings(if numbered { Job::Measure } else { Job::Distance }))?;
+        let map =
+            task.open(&self.common.settings(if numbered { Job::Measure } else { Job::Distance }))?;
 
         let mut depths = pictures.wanted().then(|| Depths::new(map.islands().grid()));
-        let write = if matches!(map.metric(), Metric::Steps) { write_bands::<u32> } else { write_bands::<f32> };
+        let write = if matches!(map.metric(), Metric::Steps) {
+            write_bands::<u32>
+        } else {
+            write_bands::<f32>
+        };
         write(&mut task, &map, &distances, nearest.as_ref(), depths.as_mut())?;
 
         let summary = format!("Distances to land are in {}.", map.metric().unit());
-        let scene = depths.iter().map(Overlay::Depths).fold(Scene::new(map.islands()), Scene::with_overlay);
+        let scene =
+            depths.iter().map(Overlay::Depths).fold(Scene::new(map.islands()), Scene::with_overlay);
         pictures.finish(&mut task, scene, &summary, false)?;
         task.console.note(summary);
         Ok(())
@@ -88,5 +95,11 @@ fn write_bands<T: Sample + archipel::Distance + Into<f64>>(
 }
 
 fn open<T: Sample>(task: &mut Task, map: &Map, file: &RasterFile) -> Result<RasterWriter<T>> {
-    RasterWriter::new(task.create(&file.destination)?, file.format, map.islands().grid(), map.georeference(), &task.work)
+    RasterWriter::new(
+        task.create(&file.destination)?,
+        file.format,
+        map.islands().grid(),
+        map.georeference(),
+        &task.work,
+    )
 }

@@ -16,10 +16,6 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Islands {
-    /// Add each island's diameter and its ends
-    #[arg(long)]
-    diameter: bool,
-
     #[command(flatten)]
     output: TableOptions,
 
@@ -37,7 +33,7 @@ impl Islands {
         let map = task.open(&self.gaps.settings(&self.common))?;
         report.check(&map)?;
 
-        let table = archipel::island_table(map.islands(), map.metric(), map.gap_rule(), self.diameter)?;
+        let table = archipel::island_table(map.islands(), map.metric(), map.gap_rule())?;
         let units = match map.metric().unit() {
             "steps" => "Gaps are in steps, areas in cells and perimeters in cell sides".into(),
             unit => format!("Lengths are in {unit}, and areas in square {unit}"),

@@ -38,13 +38,19 @@ pub struct Label {
 impl Label {
     pub fn run(&self) -> Result<()> {
         let mut task = Task::new(&self.common)?;
-        let file = self.output.as_deref().map(|path| RasterFile::plan(&mut task, path)).transpose()?;
+        let file =
+            self.output.as_deref().map(|path| RasterFile::plan(&mut task, path)).transpose()?;
         let pictures = Pictures::plan(&mut task, &self.pictures)?;
         let map = task.open(&self.common.settings(Job::Label))?;
         let (islands, grid) = (map.islands(), map.islands().grid());
 
         if let Some(file) = file {
-            write::write_labels(task.create(&file.destination)?, file.format, islands, map.georeference())?;
+            write::write_labels(
+                task.create(&file.destination)?,
+                file.format,
+                islands,
+                map.georeference(),
+            )?;
         }
         let caption = counted(islands.count().into(), "island") + ".";
         pictures.finish(&mut task, Scene::new(islands), &caption, self.json)?;

@@ -43,17 +43,23 @@ pub struct Links {
 
 impl Links {
     pub fn run(&self) -> Result<()> {
-        let which = self.within.map_or(archipel::Links::Spanning, archipel::Links::Within);
+        let which =
+            self.within.map_or(archipel::Links::Spanning, archipel::Links::Within).checked()?;
         let mut task = Task::new(&self.common)?;
         let report = TableReport::plan(&mut task, &self.output)?;
-        let mut plan = |folder| Ok::<_, Error>([task.outputs.plan_in(folder, "nodes.txt")?, task.outputs.plan_in(folder, "distances.txt")?]);
+        let mut plan = |folder| {
+            Ok::<_, Error>([
+                task.outputs.plan_in(folder, "nodes.txt")?,
+                task.outputs.plan_in(folder, "distances.txt")?,
+            ])
+        };
         let conefor = self.conefor.as_deref().map(&mut plan).transpose()?;
         let map = task.open(&self.gaps.settings(&self.common))?;
         report.check(&map)?;
 
         let links = archipel::links(map.islands(), map.metric(), map.gap_rule(), which)?;
         if let Some([nodes, distances]) = conefor {
-            let islands = archipel::island_table(map.islands(), map.metric(), map.gap_rule(), false)?;
+            let islands = archipel::island_table(map.islands(), map.metric(), map.gap_rule())?;
             write::write_conefor_nodes(&mut task.create(&nodes)?, &islands, &task.work)?;
             write::write_conefor_distances(&mut task.create(&distances)?, &links, &task.work)?;
         }
@@ -61,7 +67,10 @@ impl Links {
             "{} among {}, {} in all.",
             counted(links.rows() as u64, "link"),
             counted(map.islands().count().into(), "island"),
-            length_in(links.floats("gap").unwrap_or_default().iter().fold(0.0, |sum, gap| sum + gap), map.metric().unit()),
+            length_in(
+                links.floats("gap").unwrap_or_default().iter().fold(0.0, |sum, gap| sum + gap),
+                map.metric().unit()
+            ),
         );
         report.finish(&mut task, &map, &map.with_coordinates(links), &summary)
     }

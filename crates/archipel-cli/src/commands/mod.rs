@@ -1,9 +1,14 @@
 //! A file for each command: its arguments, and what it does with them.
 
+mod bridge;
 mod completions;
 mod diameter;
 mod distance;
+mod explain;
+mod islands;
 mod label;
+mod links;
+mod path;
 
 use archipel::Result;
 use clap::{Parser, Subcommand};
@@ -27,8 +32,13 @@ pub struct Archipel {
 #[derive(Subcommand)]
 pub enum Command {
     Label(label::Label),
+    Bridge(bridge::Bridge),
     Diameter(diameter::Diameter),
+    Islands(islands::Islands),
+    Links(links::Links),
     Distance(distance::Distance),
+    Path(path::Path),
+    Explain(explain::Explain),
     Completions(completions::Completions),
 }
 
@@ -36,8 +46,13 @@ impl Command {
     pub fn run(&self) -> Result<()> {
         match self {
             Self::Label(command) => command.run(),
+            Self::Bridge(command) => command.run(),
             Self::Diameter(command) => command.run(),
+            Self::Islands(command) => command.run(),
+            Self::Links(command) => command.run(),
             Self::Distance(command) => command.run(),
+            Self::Path(command) => command.run(),
+            Self::Explain(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -64,7 +64,8 @@ impl Path {
 
     fn one(&self, task: &mut Task) -> Result<()> {
         let report = RouteReport::plan(task, &self.report)?;
-        let map = task.open(&self.common.settings(Job::Path { crosses: self.cross > 0, scenario: false }))?;
+        let map = task
+            .open(&self.common.settings(Job::Path { crosses: self.cross > 0, scenario: false }))?;
         report.check(&map)?;
 
         let (islands, grid) = (map.islands(), map.islands().grid());
@@ -72,11 +73,19 @@ impl Path {
         let ends @ [from, to] = [self.from.unwrap_or_default(), self.to.unwrap_or(corner)];
         let Some(walk) = archipel::path(islands, map.metric(), from, to, self.cross)? else {
             let why = match ends.iter().find(|&&end| islands.island_at(end).is_none()) {
-                _ if self.cross > 0 => format!(" through at most {} off land", counted(self.cross, "cell")),
+                _ if self.cross > 0 => {
+                    format!(" through at most {} off land", counted(self.cross, "cell"))
+                }
                 Some(end) => format!(": {end} is not land"),
                 None => ": they are on different islands".into(),
             };
-            return report.finish(task, &map, None, &format!("No walk from {from} to {to}{why}."), NO_WALK);
+            return report.finish(
+                task,
+                &map,
+                None,
+                &format!("No walk from {from} to {to}{why}."),
+                NO_WALK,
+            );
         };
         let (length, unit) = (walk.length, map.metric().unit());
         let summary = format!("Path: {}, from {from} to {to}.", length_in(length, unit));
@@ -86,24 +95,35 @@ impl Path {
 
     fn many(&self, task: &Task, file: &std::path::Path) -> Result<()> {
         let input = match (file == "-", self.common.map_path()) {
-            (true, None) => return Err(Error::WrongCall("the map and --queries cannot both be standard input".into())),
+            (true, None) => {
+                return Err(Error::WrongCall(
+                    "the map and --queries cannot both be standard input".into(),
+                ));
+            }
             (true, Some(_)) => Input::Stdin,
             (false, _) => Input::path(file),
         };
-        let queries = Queries::read(input).map_err(|error| Error::Unusable(format!("--queries: {error}")))?;
+        let queries =
+            Queries::read(input).map_err(|error| Error::Unusable(format!("--queries: {error}")))?;
         let job = Job::Path { crosses: self.cross > 0, scenario: queries.is_scenario };
         let map = task.open(&self.common.settings(job))?;
         queries.check_size(map.islands().grid())?;
 
-        let lengths = archipel::path_lengths(map.islands(), map.metric(), &queries.pairs, self.cross)?;
+        let lengths =
+            archipel::path_lengths(map.islands(), map.metric(), &queries.pairs, self.cross)?;
         let found = lengths.iter().map(|&length| length.is_finite().then_some(length));
         if self.report.json {
             task.console.print_json(&found.map(|length| length.map(Length)).collect::<Vec<_>>())?;
         } else if !lengths.is_empty() {
-            let lines: Vec<_> = found.map(|length| length.unwrap_or(NO_WALK.into()).to_string()).collect();
+            let lines: Vec<_> =
+                found.map(|length| length.unwrap_or(NO_WALK.into()).to_string()).collect();
             task.console.print(lines.join("\n"))?;
         }
-        task.console.note(format_args!("{}, in {}.", counted(lengths.len() as u64, "length"), map.metric().unit()));
+        task.console.note(format_args!(
+            "{}, in {}.",
+            counted(lengths.len() as u64, "length"),
+            map.metric().unit()
+        ));
         Ok(())
     }
 }

@@ -19,7 +19,13 @@ pub struct Common {
     land: Option<Land>,
 
     /// Cells join by their sides (4), or by their corners too (8)
-    #[arg(long, value_name = "4|8", default_value = "4", hide_possible_values = true, help_heading = "The map")]
+    #[arg(
+        long,
+        value_name = "4|8",
+        default_value = "4",
+        hide_possible_values = true,
+        help_heading = "The map"
+    )]
     #[arg(value_parser = one_of([("4", Connectivity::Four), ("8", Connectivity::Eight)]))]
     connectivity: Connectivity,
 
@@ -93,7 +99,11 @@ pub struct GapOptions {
 
 impl GapOptions {
     pub fn settings(&self, common: &Common) -> Settings {
-        Settings { between: self.between, any_class: self.any_class, ..common.settings(Job::Measure) }
+        Settings {
+            between: self.between,
+            any_class: self.any_class,
+            ..common.settings(Job::Measure)
+        }
     }
 }
 
@@ -102,6 +112,7 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
     let (words, values): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
-    PossibleValuesParser::new(words.clone())
-        .map(move |given| values[words.iter().position(|&word| word == given).expect("a listed word")])
+    PossibleValuesParser::new(words.clone()).map(move |given| {
+        values[words.iter().position(|&word| word == given).expect("a listed word")]
+    })
 }

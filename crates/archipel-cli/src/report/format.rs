@@ -13,7 +13,11 @@ pub fn ending<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<T> {
     let known = formats.iter().find(|(name, _)| ending.eq_ignore_ascii_case(name));
     known.map(|&(_, format)| format).ok_or_else(|| {
         let endings: Vec<_> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
-        Error::WrongCall(format!("cannot write {}: its ending must be {}", path.display(), endings.join(" or ")))
+        Error::WrongCall(format!(
+            "cannot write {}: its ending must be {}",
+            path.display(),
+            endings.join(" or ")
+        ))
     })
 }
 
@@ -25,7 +29,11 @@ pub struct RasterFile {
 
 impl RasterFile {
     pub fn plan(task: &mut Task, path: &Path) -> Result<Self> {
-        let formats = [("tif", RasterFormat::GeoTiff), ("tiff", RasterFormat::GeoTiff), ("npy", RasterFormat::Npy)];
+        let formats = [
+            ("tif", RasterFormat::GeoTiff),
+            ("tiff", RasterFormat::GeoTiff),
+            ("npy", RasterFormat::Npy),
+        ];
         let format = ending(path, &formats)?;
         Ok(Self { destination: task.outputs.plan(path)?, format })
     }
@@ -46,7 +54,11 @@ pub struct TableFile {
 
 impl TableFile {
     pub fn plan(task: &mut Task, path: &Path) -> Result<Self> {
-        let formats = [("csv", TableFormat::Csv), ("json", TableFormat::Json), ("geojson", TableFormat::GeoJson)];
+        let formats = [
+            ("csv", TableFormat::Csv),
+            ("json", TableFormat::Json),
+            ("geojson", TableFormat::GeoJson),
+        ];
         let format = ending(path, &formats)?;
         Ok(Self { destination: task.outputs.plan(path)?, format })
     }

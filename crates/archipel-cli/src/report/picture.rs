@@ -8,8 +8,8 @@ use archipel_io::write::{Destination, failed};
 use terminal_size::{Height, Width, terminal_size_of};
 
 use super::ending;
-use crate::task::Task;
 use crate::options::PictureOptions;
+use crate::task::Task;
 
 /// Columns and lines for a drawing that goes to a pipe or a file: a 100 × 100 map, cell for cell.
 const ROOM_OFF_TERMINAL: (usize, usize) = (102, 53);
@@ -35,7 +35,13 @@ impl Pictures {
     /// Writes the PNG, commits every file of the task, and shows the scene.
     ///
     /// If standard output `holds_data` for a program to read, the drawing goes to standard error.
-    pub fn finish(&self, task: &mut Task, scene: Scene, caption: &str, holds_data: bool) -> Result<()> {
+    pub fn finish(
+        &self,
+        task: &mut Task,
+        scene: Scene,
+        caption: &str,
+        holds_data: bool,
+    ) -> Result<()> {
         if let Some(destination) = &self.draw {
             let png = scene.clone().with_caption(caption).to_png();
             task.create(destination)?.write_all(&png).map_err(failed)?;
@@ -46,7 +52,9 @@ impl Pictures {
         }
         let draw = |(columns, lines)| scene.to_text(columns, lines);
         let shown = match holds_data {
-            true => anstream::stderr().write_all(draw(room(terminal_size_of(io::stderr()))).as_bytes()),
+            true => {
+                anstream::stderr().write_all(draw(room(terminal_size_of(io::stderr()))).as_bytes())
+            }
             false => anstream::stdout().write_all(draw(terminal_room()).as_bytes()),
         };
         shown.map_err(failed)

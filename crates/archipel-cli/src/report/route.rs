@@ -11,8 +11,8 @@ use serde::{Serialize, Serializer};
 use super::Pictures;
 use super::format::{TableFile, TableFormat};
 use super::table::earth_for_geojson;
-use crate::task::Task;
 use crate::options::RouteOptions;
+use crate::task::Task;
 
 /// An answer with its witness, in the form of `--json`.
 #[derive(Serialize)]
@@ -38,7 +38,11 @@ pub struct Length(#[serde(serialize_with = "number")] pub f64);
 
 /// A whole number has no point, so that steps are integers.
 fn number<S: Serializer>(&length: &f64, to: S) -> Result<S::Ok, S::Error> {
-    if length as i64 as f64 == length { to.serialize_i64(length as i64) } else { to.serialize_f64(length) }
+    if length as i64 as f64 == length {
+        to.serialize_i64(length as i64)
+    } else {
+        to.serialize_f64(length)
+    }
 }
 
 fn pairs<S: Serializer>(cells: &impl AsRef<[Cell]>, to: S) -> Result<S::Ok, S::Error> {
@@ -54,7 +58,9 @@ impl Route<'_> {
     /// The line in a picture, where a bridge in steps shows the cells that it fills.
     fn drawn(&self) -> Vec<Cell> {
         match self.islands {
-            Some(_) if self.unit == "steps" => [&self.ends[..1], self.cells, &self.ends[1..]].concat(),
+            Some(_) if self.unit == "steps" => {
+                [&self.ends[..1], self.cells, &self.ends[1..]].concat()
+            }
             _ => self.line().to_vec(),
         }
     }
@@ -64,7 +70,9 @@ impl Route<'_> {
 fn table(route: Option<&Route>) -> Table {
     let mut table = Table::default();
     table.push("length", ColumnValues::Float(route.iter().map(|route| route.length).collect()));
-    let mut push = |name, value: Option<u32>| table.push(name, ColumnValues::Int(value.into_iter().map(i64::from).collect()));
+    let mut push = |name, value: Option<u32>| {
+        table.push(name, ColumnValues::Int(value.into_iter().map(i64::from).collect()))
+    };
     if let Some(island) = route.and_then(|route| route.island) {
         push("island", Some(island));
     }
@@ -72,7 +80,9 @@ fn table(route: Option<&Route>) -> Table {
         push("island_a", Some(a));
         push("island_b", Some(b));
     }
-    for (end, [row, col]) in [["from_row", "from_col"], ["to_row", "to_col"]].into_iter().enumerate() {
+    for (end, [row, col]) in
+        [["from_row", "from_col"], ["to_row", "to_col"]].into_iter().enumerate()
+    {
         push(row, route.map(|route| route.ends[end].row));
         push(col, route.map(|route| route.ends[end].col));
     }
@@ -95,23 +105,43 @@ impl RouteReport {
     /// Fails before the long work if the file's format does not suit the map.
     pub fn check(&self, map: &Map) -> Result<()> {
         match self.file {
-            Some(TableFile { format: TableFormat::GeoJson, .. }) => earth_for_geojson(map, "-o FILE.csv").map(drop),
+            Some(TableFile { format: TableFormat::GeoJson, .. }) => {
+                earth_for_geojson(map, "-o FILE.csv").map(drop)
+            }
             _ => Ok(()),
         }
     }
 
     /// Reports the route. With none, standard output gets `no_length`.
-    pub fn finish(&self, task: &mut Task, map: &Map, route: Option<Route>, summary: &str, no_length: i8) -> Result<()> {
+    pub fn finish(
+        &self,
+        task: &mut Task,
+        map: &Map,
+        route: Option<Route>,
+        summary: &str,
+        no_length: i8,
+    ) -> Result<()> {
         let route = route.as_ref();
         if let Some(file) = &self.file {
             let mut out = task.create(&file.destination)?;
             let lines = Lines::Route(route.map_or(&[], Route::line));
-            let features = Features { table: &map.with_coordinates(table(route)), lines, grid: map.islands().grid() };
+            let features = Features {
+                table: &map.with_coordinates(table(route)),
+                lines,
+                grid: map.islands().grid(),
+            };
             match file.format {
-                TableFormat::Csv => features.write_wkt_csv(&mut out, map.georeference(), &task.work)?,
+                TableFormat::Csv => {
+                    features.write_wkt_csv(&mut out, map.georeference(), &task.work)?
+                }
                 TableFormat::GeoJson => {
                     let unit = map.metric().unit();
-                    features.write_geojson(&mut out, &earth_for_geojson(map, "-o FILE.csv")?, unit, &task.work)?;
+                    features.write_geojson(
+                        &mut out,
+                        &earth_for_geojson(map, "-o FILE.csv")?,
+                        unit,
+                        &task.work,
+                    )?;
                 }
                 TableFormat::Json => {
                     let json = serde_json::to_string(&route).map_err(failed)? + "\n";
@@ -120,7 +150,12 @@ impl RouteReport {
             }
         }
         let drawn = route.filter(|_| self.pictures.wanted()).map(Route::drawn).unwrap_or_default();
-        self.pictures.finish(task, Scene::new(map.islands()).with_lines(Lines::Route(&drawn)), summary, self.json)?;
+        self.pictures.finish(
+            task,
+            Scene::new(map.islands()).with_lines(Lines::Route(&drawn)),
+            summary,
+            self.json,
+        )?;
         match route {
             _ if self.json => task.console.print_json(&route)?,
             Some(route) => task.console.print(route.length)?,

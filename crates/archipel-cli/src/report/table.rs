@@ -9,8 +9,8 @@ use archipel_io::{LonLat, Map};
 
 use super::Pictures;
 use super::format::{TableFile, TableFormat};
-use crate::task::Task;
 use crate::options::TableOptions;
+use crate::task::Task;
 
 const WKT_INSTEAD: &str = "-o FILE.csv --wkt";
 
@@ -33,12 +33,21 @@ impl TableReport {
         };
         let is_csv = format == Some(TableFormat::Csv);
         if options.wkt && !is_csv {
-            return Err(Error::WrongCall("--wkt adds a column to CSV, and this table is JSON".into()));
+            return Err(Error::WrongCall(
+                "--wkt adds a column to CSV, and this table is JSON".into(),
+            ));
         }
         if options.json && is_csv {
-            return Err(Error::WrongCall("--json asks for JSON, and the file's ending for CSV".into()));
+            return Err(Error::WrongCall(
+                "--json asks for JSON, and the file's ending for CSV".into(),
+            ));
         }
-        Ok(Self { file, format, wkt: options.wkt, pictures: Pictures::plan(task, &options.pictures)? })
+        Ok(Self {
+            file,
+            format,
+            wkt: options.wkt,
+            pictures: Pictures::plan(task, &options.pictures)?,
+        })
     }
 
     /// Fails before the long work if the file's format does not suit the map.
@@ -50,25 +59,39 @@ impl TableReport {
     }
 
     pub fn finish(&self, task: &mut Task, map: &Map, table: &Table, summary: &str) -> Result<()> {
-        let has_lines = self.wkt || self.pictures.wanted() || self.format == Some(TableFormat::GeoJson);
+        let has_lines =
+            self.wkt || self.pictures.wanted() || self.format == Some(TableFormat::GeoJson);
         let ends = if has_lines { write::line_ends(table) } else { Vec::new() };
         let features = Features { table, lines: Lines::Pairs(&ends), grid: map.islands().grid() };
         let work = task.work.clone();
         let write = |out: &mut (dyn Write + Send)| match self.format {
             None => write::write_aligned(out, table, &work),
-            Some(TableFormat::Csv) if self.wkt => features.write_wkt_csv(out, map.georeference(), &work),
+            Some(TableFormat::Csv) if self.wkt => {
+                features.write_wkt_csv(out, map.georeference(), &work)
+            }
             Some(TableFormat::Csv) => write::write_csv(out, table, &work),
             Some(TableFormat::Json) => write::write_json(out, table, &work),
-            Some(TableFormat::GeoJson) => features.write_geojson(out, &earth_for_geojson(map, WKT_INSTEAD)?, map.metric().unit(), &work),
+            Some(TableFormat::GeoJson) => features.write_geojson(
+                out,
+                &earth_for_geojson(map, WKT_INSTEAD)?,
+                map.metric().unit(),
+                &work,
+            ),
         };
         if let Some(file) = &self.file {
             write(&mut task.create(&file.destination)?)?;
         }
         let stdout_holds_data = self.file.is_none() && self.format.is_some();
-        self.pictures.finish(task, Scene::new(map.islands()).with_lines(features.lines), summary, stdout_holds_data)?;
+        self.pictures.finish(
+            task,
+            Scene::new(map.islands()).with_lines(features.lines),
+            summary,
+            stdout_holds_data,
+        )?;
         if self.file.is_none() {
             write(&mut task.console.stdout())?;
         }
+        table.note.iter().for_each(|note| task.console.note(format_args!("note: {note}")));
         task.console.note(summary);
         Ok(())
     }

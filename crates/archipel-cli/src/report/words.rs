@@ -25,8 +25,12 @@ mod tests {
 
     #[test]
     fn lengths_keep_four_digits_and_their_zeros() {
-        let said = [0.0, 120.0, 2f64.sqrt(), 20_003.94, 0.000_123_456].map(|length| length_in(length, "m"));
+        let said = [0.0, 120.0, 2f64.sqrt(), 20_003.94, 0.000_123_456]
+            .map(|length| length_in(length, "m"));
         assert_eq!(said, ["0 m", "120 m", "1.414 m", "20003.9 m", "0.0001235 m"]);
-        assert_eq!([1.0, 1200.0].map(|length| length_in(length, "steps")), ["1 step", "1,200 steps"]);
+        assert_eq!(
+            [1.0, 1200.0].map(|length| length_in(length, "steps")),
+            ["1 step", "1,200 steps"]
+        );
     }
 }

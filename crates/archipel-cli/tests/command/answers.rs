@@ -2,8 +2,7 @@
 
 use crate::run;
 
-const BAEKJOON_2146: &str =
-    "1110000111/1111000011/1011000011/0011100001/0001000001/0000000001/0000000000/0000110000/0000111000/0000000000";
+const BAEKJOON_2146: &str = "1110000111/1111000011/1011000011/0011100001/0001000001/0000000001/0000000000/0000110000/0000111000/0000000000";
 const BAEKJOON_2589: &str = "WLLWWWL/LLLWLLL/LWLWLWW/LWLWLLL/WLLWLWW/";
 const BAEKJOON_2206: &str = "6 4/0100/1110/1000/0000/0111/0000/";
 const MOAT: &str = "11111/10001/10101/10001/11111";
@@ -76,7 +75,11 @@ fn labels_and_classes() {
 fn text_as_people_save_it() {
     prints("diameter", BAEKJOON_2589, 8);
     prints("diameter", &format!("5 7/{}", BAEKJOON_2589.to_lowercase()), 8);
-    prints("diameter", &format!("\u{feff}\r/5 7  \r/{}\r/\r/", BAEKJOON_2589.replace('/', "  \r/")), 8);
+    prints(
+        "diameter",
+        &format!("\u{feff}\r/5 7  \r/{}\r/\r/", BAEKJOON_2589.replace('/', "  \r/")),
+        8,
+    );
     prints("bridge", &(separated(BAEKJOON_2146, ",") + "/"), 3);
     prints("bridge", &(separated(BAEKJOON_2146, ";") + "/"), 3);
     prints("bridge", &separated(BAEKJOON_2146, "\t"), 3);
@@ -92,7 +95,8 @@ fn maps_that_cannot_be_used() {
     run("diameter", "4000000000 4000000000/LW/").fails(1, "4000000000");
     run("label", "3 2/01/10/").fails(1, "3");
     run("bridge", "1 0 2 0 3/").fails(1, "--any-class");
-    run("bridge", "ncols 3/nrows 1/xllcorner 5.9/yllcorner 47.9/cellsize 0.0833/1 0 1/").fails(1, "--crs");
+    run("bridge", "ncols 3/nrows 1/xllcorner 5.9/yllcorner 47.9/cellsize 0.0833/1 0 1/")
+        .fails(1, "--crs");
     run("bridge", "").fails(1, "empty");
     run("bridge", "#..#/#..#/").fails(1, "--land");
     run("label", "0.2 0.9/0.7 0.1/").fails(1, "--land");
@@ -111,7 +115,8 @@ fn wrap() {
 fn true_lengths() {
     prints("bridge --cell-size 10,40", "1 0 1/", 20);
     prints("bridge --metric euclidean --between edges", "1 0 0/0 0 0/0 0 1/", 2f64.sqrt());
-    let with_nodata = "ncols 5/nrows 1/xllcorner 0/yllcorner 0/cellsize 30/NODATA_value -9999/1 0 -9999 0 1/";
+    let with_nodata =
+        "ncols 5/nrows 1/xllcorner 0/yllcorner 0/cellsize 30/NODATA_value -9999/1 0 -9999 0 1/";
     prints("bridge", with_nodata, 120);
     prints("label", with_nodata, 2);
 }
@@ -119,7 +124,12 @@ fn true_lengths() {
 #[test]
 fn the_table_of_islands() {
     column("islands --metric euclidean", MOAT, "gap", "2,2");
-    column("islands --metric euclidean", "111111111/000000000/000000001/000010000", "nearest", "2,1,1");
+    column(
+        "islands --metric euclidean",
+        "111111111/000000000/000000001/000010000",
+        "nearest",
+        "2,1,1",
+    );
     column("islands --cell-size 10,40", "1001/0000/1000", "gap", "30,30,80");
     column("islands", "10102", "gap", "1,1,");
     column("islands --any-class", "100122", "gap", "2,0,0");

@@ -16,8 +16,14 @@ fn methods(args: &str, map: &str, length: u32) -> Vec<String> {
 
 #[test]
 fn json_has_a_record_for_each_method() {
-    assert_eq!(methods("explain bridge --json", TRAP, 2), ["per-island", "lockstep", "multi-source", "shoreline"]);
-    assert_eq!(methods("explain diameter --json", "LLL/LLL/LWW/", 4), ["all-pairs", "every-cell", "bounds"]);
+    assert_eq!(
+        methods("explain bridge --json", TRAP, 2),
+        ["per-island", "lockstep", "multi-source", "shoreline"]
+    );
+    assert_eq!(
+        methods("explain diameter --json", "LLL/LLL/LWW/", 4),
+        ["all-pairs", "every-cell", "bounds"]
+    );
     assert_eq!(methods("explain bridge --method lockstep --json", TRAP, 2), ["lockstep"]);
 }
 
@@ -30,7 +36,14 @@ fn a_georeferenced_map_is_explained_in_steps() {
 #[test]
 fn a_slow_method_is_skipped_with_its_estimate() {
     let ran = run("explain diameter", &("L".repeat(150) + "/").repeat(150));
-    let row = |name| ran.answer().lines().find(|line| line.starts_with(name)).unwrap().split_whitespace().collect::<Vec<_>>();
+    let row = |name| {
+        ran.answer()
+            .lines()
+            .find(|line| line.starts_with(name))
+            .unwrap()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+    };
     assert_eq!(row("every-cell")[1..4], ["skipped", "about", "5.1e8"]);
     assert_eq!([row("bounds")[1], row("engine")[1]], ["298"; 2]);
     assert!(ran.stderr.contains("--method every-cell"));

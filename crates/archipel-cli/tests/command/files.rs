@@ -16,7 +16,10 @@ fn folder_with_map() -> TempDir {
 }
 
 fn names(folder: &Path) -> Vec<String> {
-    let mut names: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -27,11 +30,19 @@ fn rasters_hold_the_cells_in_order() {
     let last_cells = |name| {
         let bytes = fs::read(folder.path().join(name)).unwrap();
         assert!(bytes.starts_with(b"\x93NUMPY"));
-        bytes[bytes.len() - 12..].as_chunks().0.iter().map(|&cell| u32::from_ne_bytes(cell)).collect::<Vec<_>>()
+        bytes[bytes.len() - 12..]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&cell| u32::from_ne_bytes(cell))
+            .collect::<Vec<_>>()
     };
     assert_eq!(run_in(folder.path(), "label map.csv -o labels.NPY", "").answer(), "2");
     assert_eq!(last_cells("labels.NPY"), [1, 0, 2]);
-    assert_eq!(run_in(folder.path(), "distance map.csv -o far.npy --nearest near.npy", "").answer(), "");
+    assert_eq!(
+        run_in(folder.path(), "distance map.csv -o far.npy --nearest near.npy", "").answer(),
+        ""
+    );
     assert_eq!([last_cells("far.npy"), last_cells("near.npy")], [[0, 1, 0], [1, 1, 2]]);
     assert_eq!(names(folder.path()), ["far.npy", "labels.NPY", "map.csv", "near.npy"]);
 }
@@ -74,7 +85,8 @@ mod unix {
         symlink(&map, folder.path().join("soft.csv")).unwrap();
         fs::hard_link(&map, folder.path().join("hard.csv")).unwrap();
         for name in ["map.csv", "./map.csv", "soft.csv", "hard.csv"] {
-            run_in(folder.path(), &format!("islands map.csv -o {name}"), "").fails(2, "it is the input");
+            run_in(folder.path(), &format!("islands map.csv -o {name}"), "")
+                .fails(2, "it is the input");
         }
         let mut redirected = Command::new(env!("CARGO_BIN_EXE_archipel"));
         redirected.args(["islands", "-o"]).arg(&map).stdin(fs::File::open(&map).unwrap());
@@ -85,7 +97,8 @@ mod unix {
     #[test]
     fn a_replaced_file_keeps_its_mode_and_its_links() {
         let folder = folder_with_map();
-        let mode = |name| fs::metadata(folder.path().join(name)).unwrap().permissions().mode() & 0o777;
+        let mode =
+            |name| fs::metadata(folder.path().join(name)).unwrap().permissions().mode() & 0o777;
         let private = folder.path().join("private.csv");
         fs::write(&private, "older").unwrap();
         fs::set_permissions(&private, fs::Permissions::from_mode(0o640)).unwrap();
@@ -100,13 +113,22 @@ mod unix {
         for (name, number) in [("INT", 2), ("TERM", 15)] {
             let folder = tempfile::tempdir().unwrap();
             // This animation takes seconds to draw.
-            let mut child = start(folder.path(), "explain diameter --method every-cell --draw slow.gif");
-            child.stdin.take().unwrap().write_all(("L".repeat(40) + "\n").repeat(40).as_bytes()).unwrap();
+            let mut child =
+                start(folder.path(), "explain diameter --method every-cell --draw slow.gif");
+            child
+                .stdin
+                .take()
+                .unwrap()
+                .write_all(("L".repeat(40) + "\n").repeat(40).as_bytes())
+                .unwrap();
             while names(folder.path()).is_empty() {
                 assert!(child.try_wait().unwrap().is_none(), "it ended before it wrote");
                 std::thread::sleep(std::time::Duration::from_millis(1));
             }
-            Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
+            Command::new("sh")
+                .args(["-c", &format!("kill -{name} {}", child.id())])
+                .status()
+                .unwrap();
             assert_eq!(child.wait().unwrap().signal(), Some(number));
             assert_eq!(names(folder.path()), [""; 0]);
         }

@@ -51,7 +51,8 @@ fn run_in(folder: &Path, args: &str, map: &str) -> Ran {
     // A command that is refused early never reads its input.
     let _ = child.stdin.take().unwrap().write_all(map.replace('/', "\n").as_bytes());
     let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Ran { status: output.status.code(), stdout, stderr }
 }
 

@@ -15,7 +15,9 @@ fn a_small_map_is_legible_without_colour() {
 
 #[test]
 fn a_large_map_is_scaled_down_and_keeps_its_answer_and_its_islets() {
-    let row = |land: &[usize]| (0..600).map(|col| if land.contains(&col) { '1' } else { '0' }).collect::<String>() + "/";
+    let row = |land: &[usize]| {
+        (0..600).map(|col| if land.contains(&col) { '1' } else { '0' }).collect::<String>() + "/"
+    };
     let map = row(&[0, 30]) + &row(&[]).repeat(598) + &row(&[599]);
     let shown = run("bridge --show", &map);
     let lines: Vec<_> = shown.answer().lines().collect();

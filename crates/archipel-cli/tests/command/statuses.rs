@@ -4,7 +4,17 @@ use std::io::{BufRead, BufReader, Write};
 
 use crate::{checkerboard, run, start};
 
-const COMMANDS: [&str; 9] = ["label", "bridge", "diameter", "islands", "links", "distance", "path", "explain", "completions"];
+const COMMANDS: [&str; 9] = [
+    "label",
+    "bridge",
+    "diameter",
+    "islands",
+    "links",
+    "distance",
+    "path",
+    "explain",
+    "completions",
+];
 
 #[test]
 fn a_wrong_call_ends_with_2_and_names_the_option() {
@@ -85,6 +95,9 @@ fn every_command_has_an_example_in_its_help() {
 fn completions_know_every_command() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         let script = run(&format!("completions {shell}"), "");
-        assert!(COMMANDS.iter().chain(&["cell-size"]).all(|word| script.answer().contains(word)), "{shell}");
+        assert!(
+            COMMANDS.iter().chain(&["cell-size"]).all(|word| script.answer().contains(word)),
+            "{shell}"
+        );
     }
 }

@@ -46,11 +46,14 @@ impl Scene<'_> {
     /// A square window around the route, if the route is too small to read in `whole`.
     fn close_up(&self, whole: &View) -> Option<View> {
         let Lines::Route(route) = self.lines else { return None };
-        let (top, bottom) = (route.iter().map(|c| c.row).min()?, route.iter().map(|c| c.row).max()?);
-        let (left, right) = (route.iter().map(|c| c.col).min()?, route.iter().map(|c| c.col).max()?);
+        let (top, bottom) =
+            (route.iter().map(|c| c.row).min()?, route.iter().map(|c| c.row).max()?);
+        let (left, right) =
+            (route.iter().map(|c| c.col).min()?, route.iter().map(|c| c.col).max()?);
         let grid = self.islands.grid();
         // A route over the seam is shown where it starts.
-        let crosses_seam = grid.wrap && right - left > grid.cols / 2 && route.len() < grid.cols as usize / 2;
+        let crosses_seam =
+            grid.wrap && right - left > grid.cols / 2 && route.len() < grid.cols as usize / 2;
         let (left, right) = if crosses_seam { (route[0].col, route[0].col) } else { (left, right) };
         let span = (bottom - top).max(right - left) + 1;
         if f64::from(span) * whole.scale() >= TINY_ROUTE || whole.scale() >= OUTLINED_CELL {
@@ -61,7 +64,8 @@ impl Scene<'_> {
             let start = middle.saturating_sub(side / 2).min(size - side);
             start..start + side
         };
-        let (rows, cols) = (around(top.midpoint(bottom), grid.rows), around(left.midpoint(right), grid.cols));
+        let (rows, cols) =
+            (around(top.midpoint(bottom), grid.rows), around(left.midpoint(right), grid.cols));
         Some(View::fit(rows, cols, CLOSE_UP_SIDE, CLOSE_UP_SIDE, 48))
     }
 
@@ -78,7 +82,8 @@ impl Scene<'_> {
                 let sample = samples[at];
                 let mut colour = ground(sample, palette);
                 if let Some(overlay) = self.overlay {
-                    colour = overlay.tint(archipel::Cell { row, col }, colour, sample.cover, palette);
+                    colour =
+                        overlay.tint(archipel::Cell { row, col }, colour, sample.cover, palette);
                 }
                 if outlined && sample.island != 0 && on_shore(samples, view, x, y) {
                     colour = blend(palette.island(sample.island), INK, 0.45);
@@ -150,7 +155,8 @@ fn outline_window(canvas: &mut Canvas, view: &View, window: &View) {
     let [right, bottom] = view.place([window.cols.end, window.rows.end].map(f64::from));
     let (x, y) = (left.midpoint(right), top.midpoint(bottom));
     let half = ((right - left).max(bottom - top) / 2.0).max(18.0);
-    let corners = [[x - half, y - half], [x + half, y - half], [x + half, y + half], [x - half, y + half]];
+    let corners =
+        [[x - half, y - half], [x + half, y - half], [x + half, y + half], [x - half, y + half]];
     for (radius, colour) in [(2.4, PAPER), (1.2, INK)] {
         for side in 0..4 {
             canvas.stroke(corners[side], corners[(side + 1) % 4], radius, colour);
@@ -161,7 +167,8 @@ fn outline_window(canvas: &mut Canvas, view: &View, window: &View) {
 /// The panels side by side on white, above the lines of text.
 pub(super) fn page(panels: &[Canvas], lines: &[&str]) -> Canvas {
     let lines: Vec<_> = lines.iter().filter(|line| !line.is_empty()).collect();
-    let text_width = lines.iter().map(|line| line.chars().count() * LETTER_WIDTH).max().unwrap_or(0);
+    let text_width =
+        lines.iter().map(|line| line.chars().count() * LETTER_WIDTH).max().unwrap_or(0);
     let panels_width = panels.iter().map(|panel| panel.width + MARGIN).sum::<usize>() - MARGIN;
     let text_top = MARGIN + panels.iter().map(|panel| panel.height).max().unwrap_or(0) + MARGIN / 2;
     let width = panels_width.max(text_width) + 2 * MARGIN;

@@ -29,7 +29,8 @@ impl<W: Write> Gif<W> {
         let view = scene.whole_view(Room { width: 720, height: 520 });
         let samples = view.sample(scene.islands);
         let size = render(scene, &view, &samples);
-        let mut encoder = Encoder::new(out, size.width as u16, size.height as u16, &[]).map_err(io::Error::other)?;
+        let mut encoder = Encoder::new(out, size.width as u16, size.height as u16, &[])
+            .map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self { encoder, view, samples, shown: None })
     }
@@ -37,13 +38,18 @@ impl<W: Write> Gif<W> {
     /// Adds a frame, to be shown for `delay`.
     pub fn push(&mut self, scene: &Scene, delay: Duration) -> io::Result<()> {
         let canvas = render(scene, &self.view, &self.samples);
-        let changed = |at: usize| self.shown.as_ref().is_none_or(|shown| shown.pixels[at] != canvas.pixels[at]);
+        let changed = |at: usize| {
+            self.shown.as_ref().is_none_or(|shown| shown.pixels[at] != canvas.pixels[at])
+        };
         let mut rgba = vec![[0; 4]; canvas.pixels.len()];
-        for (at, &[red, green, blue]) in canvas.pixels.iter().enumerate().filter(|&(at, _)| changed(at)) {
+        for (at, &[red, green, blue]) in
+            canvas.pixels.iter().enumerate().filter(|&(at, _)| changed(at))
+        {
             rgba[at] = [red, green, blue, u8::MAX];
         }
         let (width, height) = (canvas.width as u16, canvas.height as u16);
-        let mut frame = Frame::from_rgba_speed(width, height, rgba.as_flattened_mut(), QUANTISER_SPEED);
+        let mut frame =
+            Frame::from_rgba_speed(width, height, rgba.as_flattened_mut(), QUANTISER_SPEED);
         frame.dispose = DisposalMethod::Keep;
         frame.delay = (delay.as_millis() / 10) as u16;
         self.shown = Some(canvas);

@@ -64,7 +64,12 @@ impl Fronts {
 
     /// Adds one level: its cells, each with the island that it was reached from. Searches count
     /// from 1, and a new one hides the one before it.
-    pub fn advance(&mut self, search: u64, level: u32, cells: impl IntoIterator<Item = (Cell, u32)>) {
+    pub fn advance(
+        &mut self,
+        search: u64,
+        level: u32,
+        cells: impl IntoIterator<Item = (Cell, u32)>,
+    ) {
         (self.search, self.level) = (search, level);
         for (cell, island) in cells {
             self.layer.set(cell, Visit { search, level, island });
@@ -93,11 +98,17 @@ impl Overlay<'_> {
             Self::Depths(depths) => colour::depth(depths.share(cell)),
             Self::Fronts(fronts) => match fronts.visit(cell) {
                 None => plain,
-                Some(visit) if visit.level == fronts.level => blend(palette.island(visit.island), INK, 0.5),
+                Some(visit) if visit.level == fronts.level => {
+                    blend(palette.island(visit.island), INK, 0.5)
+                }
                 Some(visit) if cover > 0.5 && visit.level == 0 => plain,
                 Some(visit) => {
                     let under = if cover > 0.5 { PAPER } else { SEA };
-                    blend(under, palette.island(visit.island), 0.32 + 0.1 * (visit.level % 2) as f32)
+                    blend(
+                        under,
+                        palette.island(visit.island),
+                        0.32 + 0.1 * (visit.level % 2) as f32,
+                    )
                 }
             },
         }

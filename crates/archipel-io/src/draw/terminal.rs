@@ -32,7 +32,8 @@ impl Scene<'_> {
         let roomy = cols.len() * 2 <= columns && rows.len() <= lines;
         let view = View::fit(rows, cols, columns, lines * 2, 1);
         let samples = view.sample(self.islands);
-        let mut glyphs = if roomy { self.letters(&view, &samples) } else { self.blocks(&view, &samples) };
+        let mut glyphs =
+            if roomy { self.letters(&view, &samples) } else { self.blocks(&view, &samples) };
         self.mark_lines(&mut glyphs, &view, if roomy { 1 } else { 2 });
 
         let rule = "─".repeat(view.width * if roomy { 2 } else { 1 });
@@ -41,7 +42,9 @@ impl Scene<'_> {
             text.push('│');
             for alike in line.chunk_by(|a, b| a.style == b.style) {
                 let style = alike[0].style;
-                let symbols = alike.iter().flat_map(|glyph| [glyph.symbol, ' '].into_iter().take(1 + usize::from(roomy)));
+                let symbols = alike
+                    .iter()
+                    .flat_map(|glyph| [glyph.symbol, ' '].into_iter().take(1 + usize::from(roomy)));
                 let _ = write!(text, "{style}{}{style:#}", symbols.collect::<String>());
             }
             text.push_str("│\n");
@@ -73,7 +76,8 @@ impl Scene<'_> {
         let palette = self.palette();
         let uppers = (0..view.height).step_by(2).flat_map(|y| y * view.width..(y + 1) * view.width);
         let glyph = |at: usize| {
-            let (upper, lower) = (samples[at], samples.get(at + view.width).copied().unwrap_or_default());
+            let (upper, lower) =
+                (samples[at], samples.get(at + view.width).copied().unwrap_or_default());
             let fuller = if lower.cover > upper.cover { lower } else { upper };
             let symbol = match (upper.cover >= SOLID, lower.cover >= SOLID) {
                 (true, true) => '█',
@@ -83,7 +87,8 @@ impl Scene<'_> {
                 (false, false) => ' ',
             };
             let colour = (fuller.island != 0).then(|| ansi(palette.island(fuller.island)).into());
-            self.overlaid(view, at, upper, palette).unwrap_or(Glyph { symbol, style: Style::new().fg_color(colour) })
+            self.overlaid(view, at, upper, palette)
+                .unwrap_or(Glyph { symbol, style: Style::new().fg_color(colour) })
         };
         uppers.map(glyph).collect()
     }
@@ -99,14 +104,19 @@ impl Scene<'_> {
     fn mark_lines(&self, glyphs: &mut [Glyph], view: &View, pixels_per_line: usize) {
         let mut mark = |[x, y]: [f64; 2], symbol| {
             let (x, y) = ((x as usize).min(view.width - 1), (y as usize).min(view.height - 1));
-            glyphs[y / pixels_per_line * view.width + x] = Glyph { symbol, style: on(PAPER, ANSWER).bold() };
+            glyphs[y / pixels_per_line * view.width + x] =
+                Glyph { symbol, style: on(PAPER, ANSWER).bold() };
         };
         for part in self.lines.iter().flat_map(|cells| trace(cells, self.islands.grid())) {
             for pair in part.windows(2) {
                 let (from, to) = (view.place(pair[0]), view.place(pair[1]));
                 let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).ceil().max(1.0);
                 for step in 0..=steps as usize {
-                    mark([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step as f64 / steps), '*');
+                    mark(
+                        [0, 1]
+                            .map(|axis| from[axis] + (to[axis] - from[axis]) * step as f64 / steps),
+                        '*',
+                    );
                 }
             }
         }
@@ -125,7 +135,9 @@ fn on(text: Rgb, background: Rgb) -> Style {
 /// The nearest colour of the 6 × 6 × 6 cube, which terminals without true colour also have.
 fn ansi(colour: Rgb) -> Ansi256Color {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
-    let nearest = |channel: u8| (0..6).min_by_key(|&step| LEVELS[usize::from(step)].abs_diff(channel)).unwrap_or(0);
+    let nearest = |channel: u8| {
+        (0..6).min_by_key(|&step| LEVELS[usize::from(step)].abs_diff(channel)).unwrap_or(0)
+    };
     let [red, green, blue]: [u8; 3] = colour.map(nearest);
     Ansi256Color(16 + 36 * red + 6 * green + blue)
 }

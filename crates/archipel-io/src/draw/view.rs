@@ -25,7 +25,13 @@ pub(super) struct Sample {
 impl View {
     /// The largest view within `width` × `height` pixels, with square cells of at most `zoom` pixels.
     /// Cells that are enlarged all get the same whole number of pixels.
-    pub fn fit(rows: Range<u32>, cols: Range<u32>, width: usize, height: usize, zoom: usize) -> Self {
+    pub fn fit(
+        rows: Range<u32>,
+        cols: Range<u32>,
+        width: usize,
+        height: usize,
+        zoom: usize,
+    ) -> Self {
         let (across, down) = (cols.len() as f64, rows.len() as f64);
         let scale = (width as f64 / across).min(height as f64 / down).min(zoom as f64);
         let scale = if scale >= 1.0 { scale.floor() } else { scale };
@@ -111,6 +117,7 @@ fn tally_row(islands: &Islands, row: u32, columns: &[Range<u32>], tallies: &mut 
 
 /// The cells under one of `pixels` pixels: at least one.
 fn share(cells: &Range<u32>, pixel: usize, pixels: usize) -> Range<u32> {
-    let edge = |pixel: usize| cells.start + (pixel as u64 * cells.len() as u64 / pixels as u64) as u32;
+    let edge =
+        |pixel: usize| cells.start + (pixel as u64 * cells.len() as u64 / pixels as u64) as u32;
     edge(pixel)..edge(pixel + 1).max(edge(pixel) + 1)
 }

@@ -23,7 +23,13 @@ pub struct Features<'a> {
 impl Features<'_> {
     /// Writes GeoJSON (RFC 7946): longitude and latitude, cut at the date line. Each feature's
     /// properties are its row and the `unit` of length. A row with no line has no geometry.
-    pub fn write_geojson(self, out: &mut (dyn Write + Send), earth: &LonLat, unit: &str, work: &Work) -> Result<()> {
+    pub fn write_geojson(
+        self,
+        out: &mut (dyn Write + Send),
+        earth: &LonLat,
+        unit: &str,
+        work: &Work,
+    ) -> Result<()> {
         let members = Members::new(self.table);
         let after_members = format!(",\"unit\":{}}},\"geometry\":", serde_json::Value::from(unit));
         let frame = ["{\"type\":\"FeatureCollection\",\"features\":[", "\n]}\n"];
@@ -40,18 +46,32 @@ impl Features<'_> {
 
     /// Writes CSV with a last column, `WKT`, in the map's own coordinates. On a plain grid those are
     /// columns and rows from the top left corner, as GDAL has them.
-    pub fn write_wkt_csv(self, out: &mut (dyn Write + Send), georef: Option<&Georeference>, work: &Work) -> Result<()> {
-        write_rows(out, [&(headings(self.table) + ",WKT\n"), ""], self.table.rows(), work, &|text, row| {
-            push_fields(text, &self.table.columns, row, b',');
-            text.push(b',');
-            let mut parts = trace(self.lines.get(row), self.grid);
-            if let Some(georef) = georef {
-                parts.iter_mut().flatten().for_each(|point| *point = georef.xy(point[1] - 0.5, point[0] - 0.5));
-            }
-            push_wkt(text, &parts);
-            text.push(b'\n');
-            Ok(())
-        })
+    pub fn write_wkt_csv(
+        self,
+        out: &mut (dyn Write + Send),
+        georef: Option<&Georeference>,
+        work: &Work,
+    ) -> Result<()> {
+        write_rows(
+            out,
+            [&(headings(self.table) + ",WKT\n"), ""],
+            self.table.rows(),
+            work,
+            &|text, row| {
+                push_fields(text, &self.table.columns, row, b',');
+                text.push(b',');
+                let mut parts = trace(self.lines.get(row), self.grid);
+                if let Some(georef) = georef {
+                    parts
+                        .iter_mut()
+                        .flatten()
+                        .for_each(|point| *point = georef.xy(point[1] - 0.5, point[0] - 0.5));
+                }
+                push_wkt(text, &parts);
+                text.push(b'\n');
+                Ok(())
+            },
+        )
     }
 }
 
@@ -100,8 +120,14 @@ fn push_wkt(text: &mut Vec<u8>, parts: &[Part]) {
 }
 
 /// Appends every coordinate, with what goes between parts, between points and within a point.
-fn push_parts(text: &mut Vec<u8>, parts: &[Part], [between_parts, between_points, within]: [&[u8]; 3]) {
+fn push_parts(
+    text: &mut Vec<u8>,
+    parts: &[Part],
+    [between_parts, between_points, within]: [&[u8]; 3],
+) {
     push_joined(text, parts, between_parts, |text, part| {
-        push_joined(text, part, between_points, |text, &point| push_joined(text, point, within, push_float));
+        push_joined(text, part, between_points, |text, &point| {
+            push_joined(text, point, within, push_float)
+        });
     });
 }

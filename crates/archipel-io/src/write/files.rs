@@ -52,7 +52,8 @@ impl Outputs {
 
     /// Checks that `path` can be written, and is neither an input nor another output.
     pub fn plan(&mut self, path: &Path) -> Result<Destination> {
-        let folder = fs::canonicalize(folder_of(path)).map_err(|error| failed(named(path, error)))?;
+        let folder =
+            fs::canonicalize(folder_of(path)).map_err(|error| failed(named(path, error)))?;
         self.check(path, folder.join(path.file_name().unwrap_or_default()), folder)
     }
 
@@ -67,8 +68,14 @@ impl Outputs {
         self.check(&path, target, staging)
     }
 
-    fn check(&mut self, name: &Path, mut target: PathBuf, mut staging: PathBuf) -> Result<Destination> {
-        let refuse = |why: &str| Err(Error::WrongCall(format!("cannot write {}: {why}", name.display())));
+    fn check(
+        &mut self,
+        name: &Path,
+        mut target: PathBuf,
+        mut staging: PathBuf,
+    ) -> Result<Destination> {
+        let refuse =
+            |why: &str| Err(Error::WrongCall(format!("cannot write {}: {why}", name.display())));
         if let Ok(existing) = fs::metadata(&target) {
             if !existing.is_file() {
                 return refuse("it is not an ordinary file");
@@ -95,7 +102,9 @@ impl Outputs {
     pub fn create(&mut self, destination: &Destination) -> Result<OutputFile> {
         let create = || {
             let mut builder = tempfile::Builder::new();
-            let staged = builder.prefix(".archipel-").make_in(&destination.staging, |path| File::create_new(path))?;
+            let staged = builder
+                .prefix(".archipel-")
+                .make_in(&destination.staging, |path| File::create_new(path))?;
             if let Ok(older) = fs::metadata(&destination.target) {
                 staged.as_file().set_permissions(older.permissions())?;
             }

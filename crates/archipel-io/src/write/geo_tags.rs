@@ -16,14 +16,18 @@ pub(super) fn geo_tags(georef: Option<&Georeference>) -> Result<Vec<Tag>> {
     let doubles = |code, values: &[f64]| Tag::new(code, TagValue::Double(values.to_vec()));
     let transform = georef.geo_transform();
     let mut tags = match transform.to_tiepoint_and_scale() {
-        Some((tiepoint, scale)) => vec![doubles(TAG_MODEL_PIXEL_SCALE, &scale), doubles(TAG_MODEL_TIEPOINT, &tiepoint)],
+        Some((tiepoint, scale)) => {
+            vec![doubles(TAG_MODEL_PIXEL_SCALE, &scale), doubles(TAG_MODEL_TIEPOINT, &tiepoint)]
+        }
         None => vec![doubles(TAG_MODEL_TRANSFORMATION, &transform.to_transformation_matrix())],
     };
     if let Some(keys) = georef.geo_keys() {
         let (directory, numbers, text) = keys.serialize().map_err(failed)?;
         tags.push(Tag::new(TAG_GEO_KEY_DIRECTORY, TagValue::Short(directory)));
         tags.extend((!numbers.is_empty()).then(|| doubles(TAG_GEO_DOUBLE_PARAMS, &numbers)));
-        tags.extend((!text.is_empty()).then(|| Tag::new(TAG_GEO_ASCII_PARAMS, TagValue::Ascii(text))));
+        tags.extend(
+            (!text.is_empty()).then(|| Tag::new(TAG_GEO_ASCII_PARAMS, TagValue::Ascii(text))),
+        );
     }
     Ok(tags)
 }

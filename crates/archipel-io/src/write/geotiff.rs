@@ -49,7 +49,12 @@ pub(super) struct GeoTiff {
 }
 
 impl GeoTiff {
-    pub fn new<T: Sample>(out: OutputFile, grid: Grid, predictor: Predictor, tags: Vec<Tag>) -> Result<Self> {
+    pub fn new<T: Sample>(
+        out: OutputFile,
+        grid: Grid,
+        predictor: Predictor,
+        tags: Vec<Tag>,
+    ) -> Result<Self> {
         if grid.cells() == 0 {
             return Err(Error::Unusable("a TIFF cannot hold a map with no cells".into()));
         }
@@ -59,8 +64,10 @@ impl GeoTiff {
             .compression(Compression::Deflate)
             .predictor(predictor)
             .tiles(tiling.width as u32, tiling.height as u32);
-        let mut writer = TiffWriter::new(BufWriter::new(out), WriteOptions::auto()).map_err(failed)?;
-        let image = writer.add_image(tags.into_iter().fold(image, ImageBuilder::tag)).map_err(failed)?;
+        let mut writer =
+            TiffWriter::new(BufWriter::new(out), WriteOptions::auto()).map_err(failed)?;
+        let image =
+            writer.add_image(tags.into_iter().fold(image, ImageBuilder::tag)).map_err(failed)?;
         Ok(Self { writer, image, tiling, written: 0 })
     }
 
@@ -75,7 +82,12 @@ impl GeoTiff {
         let first_row = self.tiling.window(self.written).rows.start;
         let count = cells.len().div_ceil(self.band_cells()) * self.tiling.across();
         self.write_tiles(count, work, &|tiling, window| {
-            let rows = || window.rows.clone().map(|row| &cells[(row - first_row) * cols..][window.cols.clone()]);
+            let rows = || {
+                window
+                    .rows
+                    .clone()
+                    .map(|row| &cells[(row - first_row) * cols..][window.cols.clone()])
+            };
             let corner = cells[(window.rows.start - first_row) * cols + window.cols.start];
             if rows().flatten().all(|&cell| cell == corner) {
                 return tiling.compress_uniform(corner);
@@ -91,10 +103,16 @@ impl GeoTiff {
     fn write_tiles(&mut self, count: usize, work: &Work, make: &MakeTile) -> Result<()> {
         let (tiling, first) = (&self.tiling, self.written);
         let cost = (count * tiling.width * tiling.height) as u64 * CELL_COST;
-        in_order(work, count, cost, |tile| make(tiling, tiling.window(first + tile)), |bytes| {
-            self.written += 1;
-            self.writer.write_block_raw(&self.image, self.written - 1, &bytes).map_err(failed)
-        })
+        in_order(
+            work,
+            count,
+            cost,
+            |tile| make(tiling, tiling.window(first + tile)),
+            |bytes| {
+                self.written += 1;
+                self.writer.write_block_raw(&self.image, self.written - 1, &bytes).map_err(failed)
+            },
+        )
     }
 
     pub fn finish(self) -> Result<()> {
@@ -129,29 +147,40 @@ pub(super) fn write_labels(out: OutputFile, islands: &Islands, mut tags: Vec<Tag
 
 /// The label of every cell in `window`, if they all have the same.
 fn sole_label(islands: &Islands, window: &Window) -> Option<u32> {
-    let mut labels = window.rows.clone().map(|row| match runs_within(islands, row, &window.cols).next() {
-        None => Some(0),
-        Some((cols, island)) => (cols.len() == window.cols.len()).then_some(island),
-    });
+    let mut labels =
+        window.rows.clone().map(|row| match runs_within(islands, row, &window.cols).next() {
+            None => Some(0),
+            Some((cols, island)) => (cols.len() == window.cols.len()).then_some(island),
+        });
     let first = labels.next()??;
     labels.all(|label| label == Some(first)).then_some(first)
 }
 
 /// A row's runs, clipped to `cols` and counted from their start.
-fn runs_within(islands: &Islands, row: usize, cols: &Range<usize>) -> impl Iterator<Item = (Range<usize>, u32)> {
+fn runs_within(
+    islands: &Islands,
+    row: usize,
+    cols: &Range<usize>,
+) -> impl Iterator<Item = (Range<usize>, u32)> {
     let row = islands.row(row as u32);
     let first = row.spans.partition_point(|span| span.end as usize <= cols.start);
     let runs = row.spans[first..].iter().zip(&row.islands[first..]);
     runs.take_while(|(span, _)| (span.start as usize) < cols.end).map(|(span, &island)| {
-        ((span.start as usize).saturating_sub(cols.start)..(span.end as usize).min(cols.end) - cols.start, island)
+        (
+            (span.start as usize).saturating_sub(cols.start)
+                ..(span.end as usize).min(cols.end) - cols.start,
+            island,
+        )
     })
 }
 
 impl Tiling {
     /// Square tiles, except that a thin map gets thin ones rather than mostly padding.
     fn new(grid: Grid, predictor: Predictor) -> Self {
-        let [rows, cols] = [grid.rows, grid.cols].map(|side| (side as usize).next_multiple_of(TILE_STEP));
-        let longest = |other: usize| (TILE_SIDE * TILE_SIDE / other.min(TILE_SIDE)) / TILE_STEP * TILE_STEP;
+        let [rows, cols] =
+            [grid.rows, grid.cols].map(|side| (side as usize).next_multiple_of(TILE_STEP));
+        let longest =
+            |other: usize| (TILE_SIDE * TILE_SIDE / other.min(TILE_SIDE)) / TILE_STEP * TILE_STEP;
         let (width, height) = (cols.min(longest(rows)), rows.min(longest(cols)));
         Self { grid, width, height, predictor, uniform: Mutex::default() }
     }

@@ -16,7 +16,9 @@ pub use files::{Destination, OutputFile, Outputs};
 pub use lines::{Lines, line_ends};
 pub(crate) use lines::{centre, trace};
 pub use raster::{RasterFormat, RasterWriter, Sample, write_labels};
-pub use table::{write_aligned, write_conefor_distances, write_conefor_nodes, write_csv, write_json};
+pub use table::{
+    write_aligned, write_conefor_distances, write_conefor_nodes, write_csv, write_json,
+};
 
 /// An output's own error, as the library's.
 pub fn failed(error: impl std::error::Error + Send + Sync + 'static) -> archipel::Error {

@@ -16,7 +16,11 @@ const PIECE: usize = 1 << 16;
 pub(super) fn write_header<T: Sample>(out: &mut dyn Write, grid: Grid) -> Result<()> {
     let options = npyz::WriteOptions::new_header_only().dtype(T::default_dtype());
     let mut header = Vec::new();
-    options.shape(&[grid.rows.into(), grid.cols.into()]).writer(&mut header).write_header_only().map_err(failed)?;
+    options
+        .shape(&[grid.rows.into(), grid.cols.into()])
+        .writer(&mut header)
+        .write_header_only()
+        .map_err(failed)?;
     out.write_all(&header).map_err(failed)
 }
 

@@ -18,7 +18,9 @@ pub enum RasterFormat {
 }
 
 /// The type of a raster's cells: `u32` or `f32`. Both formats hold every value of either.
-pub trait Sample: bytemuck::Pod + PartialEq + Send + Sync + npyz::AutoSerialize + tiff_writer::TiffWriteSample {
+pub trait Sample:
+    bytemuck::Pod + PartialEq + Send + Sync + npyz::AutoSerialize + tiff_writer::TiffWriteSample
+{
     /// The TIFF predictor that suits distances of this type.
     const PREDICTOR: Predictor;
 }
@@ -35,7 +37,12 @@ impl Sample for f32 {
 ///
 /// Time is O(cells) for `.npy`, and O(runs + cells of tiles that hold a shore) for GeoTIFF. Space
 /// is a few rows or a tile for each thread.
-pub fn write_labels(mut out: OutputFile, format: RasterFormat, islands: &Islands, georef: Option<&Georeference>) -> Result<()> {
+pub fn write_labels(
+    mut out: OutputFile,
+    format: RasterFormat,
+    islands: &Islands,
+    georef: Option<&Georeference>,
+) -> Result<()> {
     match format {
         RasterFormat::Npy => npy::write_labels(&mut out, islands),
         RasterFormat::GeoTiff => geotiff::write_labels(out, islands, geo_tags(georef)?),
@@ -57,13 +64,24 @@ enum Sink {
 
 impl<T: Sample> RasterWriter<T> {
     /// Starts a raster of this shape.
-    pub fn new(mut out: OutputFile, format: RasterFormat, grid: Grid, georef: Option<&Georeference>, work: &Work) -> Result<Self> {
+    pub fn new(
+        mut out: OutputFile,
+        format: RasterFormat,
+        grid: Grid,
+        georef: Option<&Georeference>,
+        work: &Work,
+    ) -> Result<Self> {
         let sink = match format {
             RasterFormat::Npy => {
                 npy::write_header::<T>(&mut out, grid)?;
                 Sink::Npy(out)
             }
-            RasterFormat::GeoTiff => Sink::GeoTiff(Box::new(GeoTiff::new::<T>(out, grid, T::PREDICTOR, geo_tags(georef)?)?)),
+            RasterFormat::GeoTiff => Sink::GeoTiff(Box::new(GeoTiff::new::<T>(
+                out,
+                grid,
+                T::PREDICTOR,
+                geo_tags(georef)?,
+            )?)),
         };
         Ok(Self { sink, waiting: Vec::new(), work: work.clone() })
     }

@@ -30,8 +30,10 @@ pub fn write_json(out: &mut (dyn Write + Send), table: &Table, work: &Work) -> R
 
 /// Writes right-aligned columns for a person to read, with fractions rounded.
 pub fn write_aligned(out: &mut (dyn Write + Send), table: &Table, work: &Work) -> Result<()> {
-    let layouts: Vec<_> = table.columns.iter().map(|column| Layout::of(column, table.rows())).collect();
-    let headings: Vec<_> = layouts.iter().map(|layout| format!("{:>1$}", layout.column.name, layout.width)).collect();
+    let layouts: Vec<_> =
+        table.columns.iter().map(|column| Layout::of(column, table.rows())).collect();
+    let headings: Vec<_> =
+        layouts.iter().map(|layout| format!("{:>1$}", layout.column.name, layout.width)).collect();
     write_rows(out, [&(headings.join("  ") + "\n"), ""], table.rows(), work, &|text, row| {
         push_joined(text, &layouts, b"  ", |text, layout| {
             let start = text.len();
@@ -45,16 +47,29 @@ pub fn write_aligned(out: &mut (dyn Write + Send), table: &Table, work: &Work) -
 }
 
 /// Writes Conefor's node file, `id<TAB>area`, from the table of islands.
-pub fn write_conefor_nodes(out: &mut (dyn Write + Send), islands: &Table, work: &Work) -> Result<()> {
+pub fn write_conefor_nodes(
+    out: &mut (dyn Write + Send),
+    islands: &Table,
+    work: &Work,
+) -> Result<()> {
     write_tabbed(out, islands, &["island", "area"], work)
 }
 
 /// Writes Conefor's distance file, `id1<TAB>id2<TAB>gap`, from a table of links.
-pub fn write_conefor_distances(out: &mut (dyn Write + Send), links: &Table, work: &Work) -> Result<()> {
+pub fn write_conefor_distances(
+    out: &mut (dyn Write + Send),
+    links: &Table,
+    work: &Work,
+) -> Result<()> {
     write_tabbed(out, links, &["island_a", "island_b", "gap"], work)
 }
 
-fn write_tabbed(out: &mut (dyn Write + Send), table: &Table, names: &[&str], work: &Work) -> Result<()> {
+fn write_tabbed(
+    out: &mut (dyn Write + Send),
+    table: &Table,
+    names: &[&str],
+    work: &Work,
+) -> Result<()> {
     let find = |name: &&str| {
         let column = table.columns.iter().find(|column| column.name == *name);
         column.ok_or_else(|| Error::WrongCall(format!("the table has no column {name}")))
@@ -71,8 +86,15 @@ pub(super) fn headings(table: &Table) -> String {
     table.columns.iter().map(|column| column.name).collect::<Vec<_>>().join(",")
 }
 
-pub(super) fn push_fields<'a>(text: &mut Vec<u8>, columns: impl IntoIterator<Item = &'a Column>, row: usize, separator: u8) {
-    push_joined(text, columns, &[separator], |text, column| push_value(text, &column.values, row, b""));
+pub(super) fn push_fields<'a>(
+    text: &mut Vec<u8>,
+    columns: impl IntoIterator<Item = &'a Column>,
+    row: usize,
+    separator: u8,
+) {
+    push_joined(text, columns, &[separator], |text, column| {
+        push_value(text, &column.values, row, b"")
+    });
 }
 
 /// The members of a row's JSON object.
@@ -80,7 +102,13 @@ pub(super) struct Members<'a>(Vec<(String, &'a ColumnValues)>);
 
 impl<'a> Members<'a> {
     pub fn new(table: &'a Table) -> Self {
-        Self(table.columns.iter().map(|column| (format!("\"{}\":", column.name), &column.values)).collect())
+        Self(
+            table
+                .columns
+                .iter()
+                .map(|column| (format!("\"{}\":", column.name), &column.values))
+                .collect(),
+        )
     }
 
     pub fn push(&self, text: &mut Vec<u8>, row: usize) {
@@ -103,7 +131,8 @@ impl<'a> Layout<'a> {
     fn of(column: &'a Column, rows: usize) -> Self {
         let decimals = match &column.values {
             ColumnValues::Float(values) if values.iter().any(|value| value.fract().abs() > 0.0) => {
-                let largest = values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+                let largest =
+                    values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
                 // Degrees need more digits than cells or metres do.
                 let digits = if column.name.ends_with(['x', 'y']) { 7.0 } else { 4.0 };
                 Some((digits - largest.log10().floor()).max(2.0) as usize)

@@ -27,7 +27,9 @@ pub(super) fn push_float(text: &mut Vec<u8>, value: f64) {
 pub(super) fn push_value(text: &mut Vec<u8>, column: &ColumnValues, row: usize, none: &[u8]) {
     let mut digits = itoa::Buffer::new();
     match column {
-        ColumnValues::IntOr { values, missing } if values[row] == *missing => text.extend_from_slice(none),
+        ColumnValues::IntOr { values, missing } if values[row] == *missing => {
+            text.extend_from_slice(none)
+        }
         ColumnValues::Int(values) | ColumnValues::IntOr { values, .. } => {
             text.extend_from_slice(digits.format(values[row]).as_bytes());
         }

@@ -48,7 +48,13 @@ impl<'a> Animation<'a> {
                 self.play(|scene, time| gif.push(scene, time.unwrap_or(ANSWER_TIME)))?;
                 gif.finish().map_err(failed)?;
             }
-            Format::Png => self.play(|scene, time| if time.is_none() { out.write_all(&scene.to_png()) } else { Ok(()) })?,
+            Format::Png => {
+                self.play(
+                    |scene, time| {
+                        if time.is_none() { out.write_all(&scene.to_png()) } else { Ok(()) }
+                    },
+                )?
+            }
         }
         out.flush().map_err(failed)
     }
@@ -75,7 +81,8 @@ impl<'a> Animation<'a> {
     /// Gives `draw` each frame with the time to show it, and then the answer with no time.
     fn play(&self, mut draw: impl FnMut(&Scene, Option<Duration>) -> io::Result<()>) -> Result<()> {
         let (name, work) = (self.method.name(), self.islands.work());
-        let time = (RUNNING_TIME / self.levels.clamp(1, MOST_FRAMES) as u32).clamp(FRAME_TIMES[0], FRAME_TIMES[1]);
+        let time = (RUNNING_TIME / self.levels.clamp(1, MOST_FRAMES) as u32)
+            .clamp(FRAME_TIMES[0], FRAME_TIMES[1]);
         let one_by_one = MOST_FRAMES / 2;
         let stride = self.levels.saturating_sub(one_by_one).div_ceil(one_by_one);
         let mut fronts = Fronts::new(self.islands.grid());
@@ -89,15 +96,26 @@ impl<'a> Animation<'a> {
             }
             let (search, visited) = (grouped(frame.search), grouped(frame.cells_visited));
             let pace = if hurried { " >>" } else { "" };
-            let caption = format!("{name}: search {search}, level {}, {visited} visited{pace}", frame.level);
-            drawn = draw(&Scene::new(self.islands).with_overlay(Overlay::Fronts(&fronts)).with_caption(caption), Some(time));
+            let caption =
+                format!("{name}: search {search}, level {}, {visited} visited{pace}", frame.level);
+            drawn = draw(
+                &Scene::new(self.islands)
+                    .with_overlay(Overlay::Fronts(&fronts))
+                    .with_caption(caption),
+                Some(time),
+            );
         };
         let outcome = self.method.run(self.islands, self.any_class, Some(&mut viewer))?;
         drawn.map_err(failed)?;
 
-        let found = outcome.answer.as_ref().map_or("no answer".into(), |answer| counted(answer.length.into(), "step"));
+        let found = outcome
+            .answer
+            .as_ref()
+            .map_or("no answer".into(), |answer| counted(answer.length.into(), "step"));
         let route = outcome.answer.map(|answer| answer.route).unwrap_or_default();
-        let caption = format!("{name}: {found}, {} visited", counted(outcome.cells_visited, "cell"));
-        draw(&Scene::new(self.islands).with_lines(Lines::Route(&route)).with_caption(caption), None).map_err(failed)
+        let caption =
+            format!("{name}: {found}, {} visited", counted(outcome.cells_visited, "cell"));
+        draw(&Scene::new(self.islands).with_lines(Lines::Route(&route)).with_caption(caption), None)
+            .map_err(failed)
     }
 }

@@ -33,9 +33,14 @@ impl Comparison {
     pub fn records(&self) -> Vec<Record> {
         let Self { engine_length, engine_seconds, .. } = *self;
         let record = |(method, trial): &(Method, Trial)| match *trial {
-            Trial::Ran { length, cells_visited, seconds } => {
-                Some(Record { method: method.name(), length, cells_visited, seconds, engine_length, engine_seconds })
-            }
+            Trial::Ran { length, cells_visited, seconds } => Some(Record {
+                method: method.name(),
+                length,
+                cells_visited,
+                seconds,
+                engine_length,
+                engine_seconds,
+            }),
             Trial::Skipped { .. } => None,
         };
         self.trials.iter().filter_map(record).collect()
@@ -44,8 +49,11 @@ impl Comparison {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut row = |name: &str, [length, visited, time]: [&str; 3]| writeln!(f, "{name:12} {length:>8} {visited:>15} {time:>12}");
-        let length = |length: Option<u32>| length.map_or("none".into(), |length| length.to_string());
+        let mut row = |name: &str, [length, visited, time]: [&str; 3]| {
+            writeln!(f, "{name:12} {length:>8} {visited:>15} {time:>12}")
+        };
+        let length =
+            |length: Option<u32>| length.map_or("none".into(), |length| length.to_string());
         let time = |seconds: f64| format!("{:.3} ms", seconds * 1e3);
         row("method", ["length", "cells visited", "time"])?;
         for (method, trial) in &self.trials {
@@ -53,10 +61,14 @@ impl fmt::Display for Comparison {
                 Trial::Ran { length: found, cells_visited, seconds } => {
                     row(method.name(), [&length(found), &grouped(cells_visited), &time(seconds)])?;
                 }
-                Trial::Skipped { estimate } => row(method.name(), ["skipped", &format!("about {estimate:.1e}"), "-"])?,
+                Trial::Skipped { estimate } => {
+                    row(method.name(), ["skipped", &format!("about {estimate:.1e}"), "-"])?
+                }
             }
         }
         row("engine", [&length(self.engine_length), "-", &time(self.engine_seconds)])?;
-        self.trials.iter().try_for_each(|(method, _)| write!(f, "\n{:12} {}", method.name(), method.summary()))
+        self.trials
+            .iter()
+            .try_for_each(|(method, _)| write!(f, "\n{:12} {}", method.name(), method.summary()))
     }
 }

@@ -11,9 +11,9 @@ use archipel::{Error, GapRule, Islands, Metric, Result};
 use archipel_io::{Job, MetricName};
 use clap::{Args, ValueEnum};
 
-use crate::task::Task;
 use crate::options::{Common, one_of};
 use crate::report::{ending, grouped};
+use crate::task::Task;
 use animation::Animation;
 use comparison::{Comparison, Trial};
 
@@ -67,11 +67,16 @@ impl Explain {
     pub fn run(&self) -> Result<()> {
         let methods = self.methods()?;
         let mut settings = self.common.settings(Job::Measure);
-        if settings.metric.replace(MetricName::Steps) == Some(MetricName::Euclidean) || settings.cell_size.is_some() {
-            return Err(Error::WrongCall("the textbook methods count steps: leave out --metric and --cell-size".into()));
+        if settings.metric.replace(MetricName::Steps) == Some(MetricName::Euclidean)
+            || settings.cell_size.is_some()
+        {
+            return Err(Error::WrongCall(
+                "the textbook methods count steps: leave out --metric and --cell-size".into(),
+            ));
         }
         let mut task = Task::new(&self.common)?;
-        let plan = |path| Ok::<_, Error>((ending(path, &animation::FORMATS)?, task.outputs.plan(path)?));
+        let plan =
+            |path| Ok::<_, Error>((ending(path, &animation::FORMATS)?, task.outputs.plan(path)?));
         let file = self.draw.as_deref().map(plan).transpose()?;
         let map = task.open(&settings)?;
         let islands = map.islands();
@@ -91,7 +96,11 @@ impl Explain {
                 animation.show()?;
             }
         }
-        if self.json { task.console.print_json(&comparison.records()) } else { task.console.print(comparison) }
+        if self.json {
+            task.console.print_json(&comparison.records())
+        } else {
+            task.console.print(comparison)
+        }
     }
 
     fn methods(&self) -> Result<Vec<Method>> {
@@ -105,7 +114,9 @@ impl Explain {
             Some(method) => {
                 let names: Vec<_> = ladder.iter().map(|method| method.name()).collect();
                 let (method, names) = (method.name(), names.join(", "));
-                Err(Error::WrongCall(format!("{method} does not find the {problem}; its methods are {names}")))
+                Err(Error::WrongCall(format!(
+                    "{method} does not find the {problem}; its methods are {names}"
+                )))
             }
         }
     }
@@ -113,8 +124,12 @@ impl Explain {
     fn engine(&self, islands: &Islands) -> Result<Option<u32>> {
         let rule = GapRule { any_class: self.any_class, ..GapRule::default() };
         Ok(match self.problem {
-            Problem::Bridge => archipel::bridge(islands, &Metric::Steps, rule)?.map(|found| found.length as u32),
-            Problem::Diameter => archipel::diameter(islands, &Metric::Steps)?.map(|found| found.length as u32),
+            Problem::Bridge => {
+                archipel::bridge(islands, &Metric::Steps, rule)?.map(|found| found.length as u32)
+            }
+            Problem::Diameter => {
+                archipel::diameter(islands, &Metric::Steps)?.map(|found| found.length as u32)
+            }
         })
     }
 
