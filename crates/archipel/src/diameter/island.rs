@@ -138,9 +138,12 @@ impl<'a> Surveyor<'a> {
     /// Takes from a search all that is needed later.
     fn learn(&mut self, state: &mut State, lane: usize, source: Spot, role: Role) -> Result<()> {
         let search = &self.searches[lane];
-        let Some((reach, farthest)) = search.farthest(self.candidates.stretches()) else {
-            return Ok(());
+        let farthest = if state.bounding {
+            search.farthest_among(self.candidates.stretches())
+        } else {
+            search.farthest(&self.terrain)
         };
+        let Some((reach, farthest)) = farthest else { return Ok(()) };
         let pair = Pair::new(reach, source, farthest);
         if pair.beats(state.best) {
             state.best = pair;

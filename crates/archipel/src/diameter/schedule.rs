@@ -31,8 +31,6 @@ pub(super) struct Schedule<'a> {
     members: Members,
     /// Each island's number of cells.
     cells: Vec<u64>,
-    /// Whether lengths differ from costs, and so have to be measured along a walk.
-    rounded: bool,
 }
 
 impl<'a> Schedule<'a> {
@@ -42,8 +40,8 @@ impl<'a> Schedule<'a> {
         let cells_of =
             |island| members.of(island).iter().map(|run| u64::from(run.end - run.start)).sum();
         let cells = (1..=islands.count()).map(cells_of).collect();
-        let rounded = matches!(metric, Metric::Euclidean(_));
-        Ok(Self { work: islands.work(), costs, members, cells, rounded })
+
+        Ok(Self { work: islands.work(), costs, members, cells })
     }
 
     /// The largest diameter. Islands go from large to small, so that most need no search or one.
@@ -128,7 +126,8 @@ impl<'a> Schedule<'a> {
             .reserve((self.cells.len() * size_of::<IslandDiameter>()) as u64, "the diameters")?;
         let mut found = vec![IslandDiameter::default(); self.cells.len()];
         let measure = |surveyor: &mut Surveyor, island, in_pairs| {
-            let question = Question { at_least: 0, wants_walk: self.rounded, in_pairs };
+            let question =
+                Question { at_least: 0, wants_walk: !self.costs.counts_steps(), in_pairs };
             let found = self.measure(surveyor, island, question, &mut |_, _, _| ())?;
             Ok(found.expect("no diameter is below 0").1)
         };
@@ -187,8 +186,11 @@ impl<'a> Schedule<'a> {
         )?;
         self.work.advance(left);
         Ok(found.map(|(cost, ends)| {
-            let length =
-                if self.rounded { self.costs.length_of_walk(&surveyor.walk) } else { cost as f64 };
+            let length = if question.wants_walk {
+                self.costs.length_of_walk(&surveyor.walk)
+            } else {
+                self.costs.length_of_cost(cost)
+            };
             (cost, IslandDiameter { length, ends })
         }))
     }

@@ -4,7 +4,7 @@
 //! their dearest cells. The sieve keeps halving a group of ends, and narrows the partners of each
 //! half to those that no source rules out. Ends left without a partner are dropped for good.
 
-use std::ops::Range;
+use std::{cmp::Ordering, ops::Range};
 
 use super::candidates::{Candidates, Lines, MAX_SOURCES, Piece};
 use crate::{
@@ -33,6 +33,8 @@ struct Pass<'a> {
     ends: &'a mut Vec<Piece>,
     table: &'a Lines,
     limit: Cost,
+    /// Whether to take the half with the earliest end first, rather than the dearer half.
+    for_ties: bool,
     work: &'a Work,
 }
 
@@ -49,35 +51,76 @@ impl Sieve {
         work: &Work,
     ) -> Result<Option<Spot>> {
         let Candidates { pieces: ends, table, .. } = candidates;
-        let mut pass = Pass { sieve: self, ends, table, limit: cost - 1, work };
+        let mut pass = Pass { sieve: self, ends, table, limit: cost - 1, for_ties: true, work };
+        let Some((_, most)) = pass.narrow_ends(0, &pass.most()) else { return Ok(None) };
+        // A good guess at the worst pair usually saves the halving.
+        let (_, guess) = pass.worst_partner(&most)?;
+        let (bound, partner) = pass.worst_partner(&pass.costs_at_start(guess))?;
+        if bound > cost {
+            return Ok(Some(partner.start()));
+        }
         if let Some(last) = ties_until {
             let early = pass.split(0, |piece| {
-                let cut = if piece.cells.run == last.run {
-                    last.col + 1
-                } else if piece.start() < last {
-                    u32::MAX
-                } else {
-                    0
-                };
-                let [early, late] = piece.split_at(cut);
+                let [early, late] = piece.split_at(match piece.cells.run.cmp(&last.run) {
+                    Ordering::Less => u32::MAX,
+                    Ordering::Equal => last.col + 1,
+                    Ordering::Greater => 0,
+                });
                 [late, early]
             });
-            if let Some(end) = pass.sift_against_all(early)? {
+            if let Some(end) = pass.sift_against_all(early, most)? {
                 return Ok(Some(end));
             }
         }
-        pass.limit = cost;
-        pass.sift_against_all(0)
+        (pass.limit, pass.for_ties) = (cost, false);
+        pass.sift_against_all(0, most)
     }
 }
 
 impl Pass<'_> {
-    fn sift_against_all(&mut self, group: usize) -> Result<Option<Spot>> {
-        if group == self.ends.len() {
-            return Ok(None);
-        }
+    /// The greatest costs of all the ends.
+    fn most(&self) -> Costs {
         let mut most = [0; MAX_SOURCES];
         self.ends.iter().for_each(|&piece| self.raise(&mut most, piece));
+        most
+    }
+
+    fn costs_at_start(&self, piece: Piece) -> Costs {
+        let lines = self.table.of(piece);
+        std::array::from_fn(|source| lines.get(source).map_or(0, |line| line.at(piece.cells.first)))
+    }
+
+    /// Of the cells at the pieces' tips, the one whose pair with a cell that costs `other` has the
+    /// highest bound, and that bound.
+    fn worst_partner(&mut self, other: &Costs) -> Result<(Cost, Piece)> {
+        self.count(self.ends.len())?;
+        let mut worst = (-1, self.ends[0]);
+        for &piece in self.ends.iter() {
+            let Stretch { first, last, .. } = piece.cells;
+            let (mut left, mut right) = (Cost::MAX, Cost::MAX);
+            for (line, other) in self.table.of(piece).iter().zip(other) {
+                (left, right) =
+                    (left.min(line.at(first) + other), right.min(line.at(last) + other));
+            }
+            if left.max(right) > worst.0 {
+                let col = if right > left { last } else { first };
+                worst = (left.max(right), piece.narrowed(col, col));
+            }
+        }
+        Ok(worst)
+    }
+
+    /// Notes that so many pieces are visited, and now and then checks for a cancellation.
+    fn count(&mut self, pieces: usize) -> Result<()> {
+        self.sieve.unchecked += pieces;
+        if self.sieve.unchecked >= PIECES_PER_CHECK {
+            self.sieve.unchecked = 0;
+            self.work.check()?;
+        }
+        Ok(())
+    }
+
+    fn sift_against_all(&mut self, group: usize, most: Costs) -> Result<Option<Spot>> {
         self.sieve.partners.clone_from(self.ends);
         self.sift(group, 0..self.ends.len(), most)
     }
@@ -90,11 +133,7 @@ impl Pass<'_> {
         mut most: Costs,
     ) -> Result<Option<Spot>> {
         loop {
-            self.sieve.unchecked += self.ends.len() - group + partners.len();
-            if self.sieve.unchecked >= PIECES_PER_CHECK {
-                self.sieve.unchecked = 0;
-                self.work.check()?;
-            }
+            self.count(self.ends.len() - group + partners.len())?;
             let Some((low, high)) = self.narrow_ends(group, &most) else { return Ok(None) };
             (partners, most) = self.narrow_partners(partners, &high);
             if partners.is_empty() {
@@ -107,22 +146,26 @@ impl Pass<'_> {
                     / (high[source] + most[source] - self.limit) as f32
             };
             let uneven = (0..self.table.sources.len()).filter(|&source| low[source] < high[source]);
+            let earliest = || self.ends[group..].iter().copied().min_by_key(|piece| piece.start());
             let Some(source) = uneven.max_by(|&a, &b| promise(a).total_cmp(&promise(b))) else {
-                return Ok(self.ends[group..].iter().map(|piece| piece.start()).min());
+                return Ok(earliest().map(Piece::start));
             };
             let (table, middle) = (self.table, low[source].midpoint(high[source]));
-            let dearer = self.split(group, |piece| {
+            let is_cheap = |piece: Piece| table.of(piece)[source].at(piece.cells.first) <= middle;
+            let cheap_first = self.for_ties && earliest().is_some_and(is_cheap);
+            let half = self.split(group, |piece| {
                 let Stretch { first, last, .. } = piece.cells;
-                match table.of(piece)[source].above(middle, first, last) {
+                let [cheap, dear] = match table.of(piece)[source].above(middle, first, last) {
                     None => [Some(piece), None],
                     Some((from, _)) if from > first => piece.split_at(from),
                     Some((_, to)) => {
                         let [dear, cheap] = piece.split_at(to + 1);
                         [cheap, dear]
                     }
-                }
+                };
+                if cheap_first { [dear, cheap] } else { [cheap, dear] }
             });
-            if let Some(end) = self.sift(dearer, partners.clone(), most)? {
+            if let Some(end) = self.sift(half, partners.clone(), most)? {
                 return Ok(Some(end));
             }
         }

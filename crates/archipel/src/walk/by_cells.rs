@@ -1,293 +1,201 @@
-//! The search that keeps a cost for every cell. It serves any moves, so also a globe's.
-//!
-//! Runs are cut into blocks. A block whose costs fell spreads them along itself and passes them to
-//! the rows above and below, many cells an instruction. Blocks take turns by windows of cost, and
-//! within a window in sweeps down and up the island.
+//! The search for ragged islands, whose runs are too short to save work. It visits each cell of a
+//! raster once, with no heap and hardly a branch.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::hint::select_unpredictable;
 
-use super::{Cost, Line, Spot, Stretch, Terrain, UNREACHED};
-use crate::{Connectivity, Result, Work, simd::vectorized};
+use super::{
+    Cost, Spot, Terrain, UNREACHED,
+    cell_costs::{CellCosts, FILL_CHUNK},
+    frame::{Around, Frame, SEA},
+};
+use crate::{Connectivity, Result, Work};
 
-/// Blocks are cut at multiples of this many columns.
-const BLOCK: u32 = 64;
-/// A turn is a window, and in this many low bits a sweep, downward when even.
-const SWEEP_BITS: u32 = 16;
-const NO_TURN: u64 = u64::MAX;
-const BLOCKS_PER_CHECK: u32 = 1 << 14;
+const CELLS_PER_CHECK: usize = 1 << 18;
 
-/// What to add to a run's columns, and to its blocks' numbers, to index the arrays.
-#[derive(Clone, Copy)]
-struct Offsets {
-    cell: usize,
-    block: usize,
-}
-
+/// The search's working memory. Cells are listed before it is known whether they are wanted, so
+/// each list is longer than the part in use.
 #[derive(Default)]
 pub(super) struct CellSearch {
-    costs: Vec<Cost>,
-    offsets: Vec<Offsets>,
-    /// The turn that each block waits for.
-    turns: Vec<u64>,
-    /// From the high bits to the low: turn, run (inverted on the way up) and block.
-    queue: BinaryHeap<Reverse<u128>>,
-    window_bits: u32,
-    turn: u64,
-    run: u32,
+    waiting: Vec<u32>,
+    /// The cells whose costs became final last.
+    settled: Vec<u32>,
+    settled_count: usize,
+    /// In steps, the land not yet reached.
+    open: Vec<bool>,
+    unchecked: usize,
 }
 
 impl CellSearch {
-    /// Finds every cost from `source`. Space O(cells); time a few passes over each block.
-    pub fn run(&mut self, terrain: &Terrain, source: Spot, work: &Work) -> Result<()> {
-        self.restart(terrain, work)?;
-        self.lower(source, 0);
-        while !self.queue.is_empty() {
-            if vectorized!(_ => self.take_turns(terrain)) == BLOCKS_PER_CHECK {
+    /// Finds every cost from `source`, in `cells` as `frame` drew them. Time and space O(raster).
+    pub fn run(
+        &mut self,
+        terrain: &Terrain,
+        frame: Frame,
+        cells: &mut CellCosts,
+        source: Spot,
+        work: &Work,
+    ) -> Result<()> {
+        let (source, costs) = (cells.index(source), &mut cells.costs[..]);
+        self.open.clear();
+        for (index, chunk) in costs.chunks_mut(FILL_CHUNK).enumerate() {
+            if index > 0 {
                 work.check()?;
+            }
+            if terrain.costs.counts_steps() {
+                self.open.extend(chunk.iter().map(|&cost| cost >= 0));
+            } else {
+                // The sign bit, spread over the word, keeps the sea.
+                chunk.iter_mut().for_each(|cost| *cost = (*cost >> 63) | UNREACHED);
+            }
+        }
+        costs[source] = 0;
+        lengthen(&mut self.waiting, 1)[0] = source as u32;
+        match frame.around_all(terrain.costs) {
+            Some(around) => self.spread(terrain, frame, costs, move |_| around, work),
+            None => {
+                self.spread(terrain, frame, costs, |index| frame.around(terrain.costs, index), work)
+            }
+        }
+    }
+
+    /// The first of the dearest cells, which were among the last to be settled.
+    pub fn farthest(&self, cells: &CellCosts) -> Option<u32> {
+        let last = self.settled[..self.settled_count].iter().copied();
+        last.min_by_key(|&index| (-cells.costs[index as usize], index))
+    }
+
+    /// Spreads the costs from the one waiting cell.
+    fn spread(
+        &mut self,
+        terrain: &Terrain,
+        frame: Frame,
+        costs: &mut [Cost],
+        around: impl Fn(u32) -> Around,
+        work: &Work,
+    ) -> Result<()> {
+        match (terrain.costs.counts_steps(), terrain.grid().connectivity) {
+            (true, Connectivity::Four) => self.breadth_first::<false>(frame, costs, around, work),
+            (true, Connectivity::Eight) => self.breadth_first::<true>(frame, costs, around, work),
+            (false, Connectivity::Four) => self.cheapest_first::<false>(frame, costs, around, work),
+            (false, Connectivity::Eight) => self.cheapest_first::<true>(frame, costs, around, work),
+        }
+    }
+
+    #[inline(never)]
+    fn breadth_first<const EIGHT: bool>(
+        &mut self,
+        frame: Frame,
+        costs: &mut [Cost],
+        around: impl Fn(u32) -> Around,
+        work: &Work,
+    ) -> Result<()> {
+        self.open[self.waiting[0] as usize] = false;
+        let (mut waiting_count, mut steps, cols) = (1, 0, frame.cols as usize);
+        while waiting_count > 0 {
+            std::mem::swap(&mut self.waiting, &mut self.settled);
+            self.note_settled(std::mem::take(&mut waiting_count), work)?;
+            let (waiting, open) =
+                (lengthen(&mut self.waiting, 8 * self.settled_count), &mut self.open[..]);
+            for &index in &self.settled[..self.settled_count] {
+                let ([west, east], index) = (around(index).sides, index as usize);
+                costs[index] = steps;
+                let (north, south) = (index - cols, index + cols);
+                let moves = [
+                    (north, 0),
+                    (index, west),
+                    (index, east),
+                    (south, 0),
+                    (north, west),
+                    (north, east),
+                    (south, west),
+                    (south, east),
+                ];
+                let (found, mut new) = (&mut waiting[waiting_count..][..8], 0);
+                for (row, side) in &moves[..if EIGHT { 8 } else { 4 }] {
+                    let to = row.wrapping_add(*side);
+                    found[new] = to as u32;
+                    new += usize::from(std::mem::take(&mut open[to]));
+                }
+                waiting_count += new;
+            }
+            steps += 1;
+        }
+        Ok(())
+    }
+
+    /// Dijkstra's method. No move costs less than the cheapest, so all the waiting cells within
+    /// that much of the settled ones are final, and are settled together.
+    #[inline(never)]
+    fn cheapest_first<const EIGHT: bool>(
+        &mut self,
+        frame: Frame,
+        costs: &mut [Cost],
+        around: impl Fn(u32) -> Around,
+        work: &Work,
+    ) -> Result<()> {
+        let (mut waiting_count, mut final_below, cols) = (1, 0, frame.cols as usize);
+        while waiting_count > 0 {
+            final_below += frame.cheapest;
+            let moved = self.settle(waiting_count, |index| costs[index as usize] < final_below);
+            self.note_settled(moved, work)?;
+            waiting_count -= moved;
+            let waiting = lengthen(&mut self.waiting, waiting_count + 8 * moved);
+            for &index in &self.settled[..moved] {
+                let (Around { sides: [west, east], above, level }, index) =
+                    (around(index), index as usize);
+                let (here, found, mut new) = (costs[index], &mut waiting[waiting_count..][..8], 0);
+                // Makes a move if it is allowed, and says whether a diagonal may pass its end.
+                let mut reach = |row: usize, side: usize, cost: Cost, allowed: bool| {
+                    let to = row.wrapping_add(side);
+                    let before = costs[to];
+                    costs[to] = before.min(select_unpredictable(allowed, here + cost, UNREACHED));
+                    found[new] = to as u32;
+                    new += usize::from(allowed & (before == UNREACHED));
+                    EIGHT | (before != SEA)
+                };
+                let north_open = reach(index - cols, 0, above.down, true);
+                let west_open = reach(index, west, level.across, true);
+                let east_open = reach(index, east, level.across, true);
+                let south_open = reach(index + cols, 0, level.down, true);
+                reach(index - cols, west, above.diagonal, north_open & west_open);
+                reach(index - cols, east, above.diagonal, north_open & east_open);
+                reach(index + cols, west, level.diagonal, south_open & west_open);
+                reach(index + cols, east, level.diagonal, south_open & east_open);
+                waiting_count += new;
             }
         }
         Ok(())
     }
 
-    fn restart(&mut self, terrain: &Terrain, work: &Work) -> Result<()> {
-        let (mut cells, mut blocks) = (0usize, 0usize);
-        self.offsets.clear();
-        self.offsets.extend(terrain.runs().iter().map(|run| {
-            let (first, last) = (run.first as usize, run.last as usize);
-            let (first_block, last_block) = (first / BLOCK as usize, last / BLOCK as usize);
-            let offsets = Offsets {
-                cell: cells.wrapping_sub(first),
-                block: blocks.wrapping_sub(first_block),
-            };
-            cells += last - first + 1;
-            blocks += last_block - first_block + 1;
-            offsets
-        }));
-        self.costs.clear();
-        if cells > self.costs.capacity() {
-            self.costs = Vec::new();
-            work.reserve(8 * (cells + blocks) as u64, "searching an island cell by cell")?;
-            self.costs.reserve_exact(cells);
+    /// Moves the final ones of `count` waiting cells to `settled`, and says how many they are.
+    #[inline(always)]
+    fn settle(&mut self, count: usize, is_final: impl Fn(u32) -> bool) -> usize {
+        let (settled, waiting) = (lengthen(&mut self.settled, count), &mut self.waiting[..count]);
+        let mut moved = 0;
+        for at in 0..count {
+            let index = waiting[at];
+            (settled[moved], waiting[at - moved]) = (index, index);
+            moved += usize::from(is_final(index));
         }
-        while self.costs.len() < cells {
-            if !self.costs.is_empty() {
-                work.check()?;
-            }
-            self.costs.resize(cells.min(self.costs.len() + (1 << 21)), UNREACHED);
+        moved
+    }
+
+    #[inline(always)]
+    fn note_settled(&mut self, count: usize, work: &Work) -> Result<()> {
+        self.settled_count = count;
+        self.unchecked += count;
+        if self.unchecked >= CELLS_PER_CHECK {
+            self.unchecked = 0;
+            work.check()?;
         }
-        self.turns.clear();
-        self.turns.resize(blocks, NO_TURN);
-        self.queue.clear();
-        let widest = terrain.costs.dearest().ilog2() + (4 * BLOCK).ilog2();
-        (self.window_bits, self.turn, self.run) = (terrain.window_bits(4).min(widest), 0, 0);
         Ok(())
     }
-
-    /// Serves waiting blocks until it is time for a check, and says how many.
-    #[inline(always)]
-    fn take_turns(&mut self, terrain: &Terrain) -> u32 {
-        for served in 0..BLOCKS_PER_CHECK {
-            let Some(Reverse(entry)) = self.queue.pop() else { return served };
-            let (turn, block) = ((entry >> 64) as u64, entry as u32);
-            let run = sweep_order(turn, (entry >> 32) as u32);
-            let awaited = self.awaited(run, block);
-            if *awaited == turn {
-                *awaited = NO_TURN;
-                (self.turn, self.run) = (turn, run);
-                self.serve(terrain, run, block);
-            }
-        }
-        BLOCKS_PER_CHECK
-    }
-
-    #[inline(always)]
-    fn serve(&mut self, terrain: &Terrain, run: u32, block: u32) {
-        let here = &terrain.runs()[run as usize];
-        let (first, last) =
-            (here.first.max(block * BLOCK), here.last.min(block * BLOCK + (BLOCK - 1)));
-        let across = terrain.costs.row(here.row).across;
-        spread(self.cells(run, first, last), across);
-        if first > here.first {
-            self.lower(Spot { run, col: first - 1 }, self.cost(Spot { run, col: first }) + across);
-        }
-        if last < here.last {
-            self.lower(Spot { run, col: last + 1 }, self.cost(Spot { run, col: last }) + across);
-        }
-        if first == 0 || last == terrain.grid().cols - 1 {
-            terrain.seam_moves(run, |col, to, cost| {
-                self.lower(to, self.cost(Spot { run, col }) + cost)
-            });
-        }
-
-        let reach = u32::from(terrain.grid().connectivity == Connectivity::Eight);
-        for touching in here.touching() {
-            for next in
-                terrain.reaching(touching.clone(), first.saturating_sub(reach))..touching.end
-            {
-                let there = &terrain.runs()[next as usize];
-                if there.first > last + reach {
-                    break;
-                }
-                let from =
-                    (first.max(there.first.saturating_sub(reach)), last.min(there.last + reach));
-                let open =
-                    if reach == 1 { (there.first, there.last) } else { here.shared_with(there) };
-                let moves = terrain.costs.row(here.row.min(there.row));
-                // A diagonal from either end of the source reaches one cell beyond it.
-                let (left, right) = from;
-                if left > open.0 {
-                    let cost = self.cost(Spot { run, col: left }) + moves.diagonal;
-                    self.lower(Spot { run: next, col: left - 1 }, cost);
-                }
-                if right < open.1 {
-                    let cost = self.cost(Spot { run, col: right }) + moves.diagonal;
-                    self.lower(Spot { run: next, col: right + 1 }, cost);
-                }
-                let (first, last) = (left.max(open.0), right.min(open.1));
-                if first <= last {
-                    let ranges = [self.range(run, left, right), self.range(next, first, last)];
-                    let [source, target] =
-                        self.costs.get_disjoint_mut(ranges).expect("runs do not overlap");
-                    let least = pass_on(
-                        source,
-                        (first - left) as usize,
-                        target,
-                        moves.down,
-                        moves.diagonal,
-                    );
-                    if least != UNREACHED {
-                        self.enqueue(next, block, least);
-                    }
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn lower(&mut self, spot: Spot, cost: Cost) {
-        let index = self.index(spot.run, spot.col);
-        if cost < self.costs[index] {
-            self.costs[index] = cost;
-            self.enqueue(spot.run, spot.col / BLOCK, cost);
-        }
-    }
-
-    /// Gives a block in which a cell fell to `cost` the first turn that suits it.
-    #[inline(always)]
-    fn enqueue(&mut self, run: u32, block: u32, cost: Cost) {
-        let passed = sweep_order(self.turn, run) < sweep_order(self.turn, self.run);
-        let turn =
-            (((cost >> self.window_bits) as u64) << SWEEP_BITS).max(self.turn + u64::from(passed));
-        let awaited = self.awaited(run, block);
-        if turn < *awaited {
-            *awaited = turn;
-            let place = u64::from(sweep_order(turn, run)) << 32 | u64::from(block);
-            self.queue.push(Reverse(u128::from(turn) << 64 | u128::from(place)));
-        }
-    }
-
-    #[inline(always)]
-    fn awaited(&mut self, run: u32, block: u32) -> &mut u64 {
-        &mut self.turns[self.offsets[run as usize].block.wrapping_add(block as usize)]
-    }
-
-    #[inline(always)]
-    fn index(&self, run: u32, col: u32) -> usize {
-        self.offsets[run as usize].cell.wrapping_add(col as usize)
-    }
-
-    #[inline(always)]
-    fn range(&self, run: u32, first: u32, last: u32) -> std::ops::Range<usize> {
-        self.index(run, first)..self.index(run, last) + 1
-    }
-
-    #[inline(always)]
-    fn cells(&mut self, run: u32, first: u32, last: u32) -> &mut [Cost] {
-        let range = self.range(run, first, last);
-        &mut self.costs[range]
-    }
-
-    #[inline(always)]
-    pub fn cost(&self, spot: Spot) -> Cost {
-        self.costs[self.index(spot.run, spot.col)]
-    }
-
-    /// See [`Search::lines_above`](super::Search::lines_above).
-    #[inline]
-    pub fn lines_above(&self, stretch: Stretch, limit: Cost, mut each: impl FnMut(Line, u32, u32)) {
-        let mut costs = &self.costs[self.range(stretch.run, stretch.first, stretch.last)];
-        while let Some(skipped) = costs.iter().position(|&cost| cost > limit) {
-            costs = &costs[skipped..];
-            let slope = costs.get(1).map_or(0, |next| next - costs[0]);
-            let even =
-                costs.windows(2).take_while(|pair| pair[1] - pair[0] == slope && pair[1] > limit);
-            let (first, more) = (stretch.last + 1 - costs.len() as u32, even.count());
-            each(Line::through(first, costs[0], slope), first, first + more as u32);
-            costs = &costs[more + 1..];
-        }
-    }
 }
 
-/// A run's place in a sweep; also the inverse of that.
 #[inline(always)]
-fn sweep_order(turn: u64, run: u32) -> u32 {
-    if turn.is_multiple_of(2) { run } else { !run }
-}
-
-/// Applies the moves along a block.
-#[inline(always)]
-fn spread(costs: &mut [Cost], across: Cost) {
-    let (mut rightward, mut leftward) = (0, 0);
-    for (left, right) in costs.iter().zip(&costs[1..]) {
-        rightward |= across - (right - left);
-        leftward |= across + (right - left);
+fn lengthen(list: &mut Vec<u32>, length: usize) -> &mut [u32] {
+    if list.len() < length {
+        list.resize(2 * length, 0);
     }
-    let carry = |before: Cost, cost: &mut Cost| {
-        *cost = (*cost).min(before + across);
-        *cost
-    };
-    if rightward < 0 {
-        costs.iter_mut().fold(UNREACHED, carry);
-    }
-    if leftward < 0 {
-        costs.iter_mut().rev().fold(UNREACHED, carry);
-    }
-}
-
-/// Applies the moves from `source` to `target`, which lies along it from `source[offset]` on.
-/// Returns the least cost that changed, or `UNREACHED`.
-#[inline(always)]
-fn pass_on(
-    source: &[Cost],
-    offset: usize,
-    target: &mut [Cost],
-    down: Cost,
-    diagonal: Cost,
-) -> Cost {
-    let offer = |left: Cost, over: Cost, right: Cost, cost: &mut Cost| {
-        let offered = (over + down).min(left.min(right) + diagonal);
-        let changed = if offered < *cost { offered } else { UNREACHED };
-        *cost = offered.min(*cost);
-        changed
-    };
-    let mut least = UNREACHED;
-    let last = target.len() - 1;
-    for end in [0, last] {
-        let at = offset + end;
-        let beside = |at: usize| source.get(at).copied().unwrap_or(UNREACHED);
-        least = least.min(offer(
-            beside(at.wrapping_sub(1)),
-            source[at],
-            beside(at + 1),
-            &mut target[end],
-        ));
-    }
-    if last > 1 {
-        let source = &source[offset..];
-        let sources = source.iter().zip(&source[1..]).zip(&source[2..]);
-        for (((&left, &over), &right), cost) in sources.zip(&mut target[1..last]) {
-            least = least.min(offer(left, over, right, cost));
-        }
-    }
-    least
+    list
 }

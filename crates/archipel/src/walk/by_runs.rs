@@ -47,7 +47,7 @@ impl RunSearch {
         let unused = Slot { cone: Cone::point(0, UNREACHED), next: NO_SLOT, waiting: false };
         self.slots.clear();
         self.slots.resize(runs.len(), unused);
-        self.queue.restart(terrain.window_bits(1));
+        self.queue.restart(terrain.run_cost_bits());
         self.steps = 0;
         self.offer(slopes, source.run, Cone::point(source.col, 0));
 

@@ -40,6 +40,10 @@ impl<const ARMS: bool> Slopes<ARMS> {
         Self { across: moves.across, down: moves.down, arm: moves.diagonal - moves.down }
     }
 
+    pub fn without_arms(self) -> Slopes<false> {
+        Slopes { across: self.across, down: self.down, arm: self.arm }
+    }
+
     #[inline]
     pub fn at(self, cone: Cone, col: u32) -> Cost {
         if !ARMS {

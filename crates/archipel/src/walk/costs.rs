@@ -1,5 +1,7 @@
 //! What each move costs.
 
+use std::ops::RangeInclusive;
+
 use super::Cost;
 use crate::{Cell, Connectivity, Grid, Metric, Moves, Result, Surface};
 
@@ -21,7 +23,7 @@ pub(crate) struct MoveCosts {
     pub grid: Grid,
     /// One entry for each row of a globe, or one for all the rows of a plane.
     rows: Vec<(RowCosts, Moves)>,
-    diagonals: bool,
+    steps: bool,
     per_unit: f64,
     dearest: Cost,
 }
@@ -29,7 +31,7 @@ pub(crate) struct MoveCosts {
 impl MoveCosts {
     pub fn new(grid: Grid, metric: &Metric) -> Result<Self> {
         metric.check(grid)?;
-        let eight = grid.connectivity == Connectivity::Eight;
+
         let (lengths, per_unit) = match metric {
             Metric::Steps => {
                 let diagonal = grid.connectivity.steps(1, 1).into();
@@ -37,8 +39,8 @@ impl MoveCosts {
             }
             Metric::Euclidean(ground) => {
                 let rows = match ground.surface() {
-                    Surface::Plane { .. } => 1,
-                    Surface::Globe(_) => grid.rows,
+                    Surface::Globe(_) if grid.cells() > 0 => grid.rows,
+                    _ => 1,
                 };
                 let lengths: Vec<_> = (0..rows).map(|row| ground.moves(row)).collect();
                 let longest = lengths.iter().map(|moves| moves.diagonal.max(moves.across));
@@ -53,16 +55,29 @@ impl MoveCosts {
             (RowCosts { across, down, diagonal }, moves)
         };
         let rows: Vec<_> = lengths.into_iter().map(with_costs).collect();
-        let diagonals = eight || matches!(metric, Metric::Euclidean(_));
-        let dearest = rows
-            .iter()
-            .map(|(row, _)| row.across.max(if diagonals { row.diagonal } else { row.down }));
-        Ok(Self { grid, dearest: dearest.fold(1, Cost::max), rows, diagonals, per_unit })
+        let steps = matches!(metric, Metric::Steps);
+        let mut costs = Self { grid, rows, steps, per_unit, dearest: 0 };
+        costs.dearest = costs.extremes(0..=grid.rows).1;
+        Ok(costs)
+    }
+
+    /// The costs of the cheapest and the dearest move from some rows.
+    pub(super) fn extremes(&self, rows: RangeInclusive<u32>) -> (Cost, Cost) {
+        let rows = &self.rows[self.index(*rows.start())..=self.index(*rows.end())];
+        rows.iter().fold((Cost::MAX, 0), |(cheapest, dearest), (row, _)| {
+            let slanted = if self.has_diagonals() { row.diagonal } else { row.down };
+            (row.across.min(row.down).min(cheapest), row.across.max(slanted).max(dearest))
+        })
     }
 
     /// Whether a walk may move diagonally.
     pub fn has_diagonals(&self) -> bool {
-        self.diagonals
+        !self.steps || self.grid.connectivity == Connectivity::Eight
+    }
+
+    /// Whether every move costs 1, which is then also its length.
+    pub fn counts_steps(&self) -> bool {
+        self.steps
     }
 
     /// The cost of the dearest move.

@@ -1,12 +1,16 @@
 //! Shortest walks from one cell to every other cell of its island.
 //!
 //! [`MoveCosts`] turns a metric into whole numbers, a [`Terrain`] links one island's runs, and a
-//! [`Search`] finds the costs from a source: by runs on a plane, and by cells on a globe.
+//! [`Search`] finds the costs from a source: by runs on open plane land, by cells on ragged land,
+//! and by blocks of cells on the rest.
 
+mod by_blocks;
 mod by_cells;
 mod by_runs;
+mod cell_costs;
 mod cone;
 mod costs;
+mod frame;
 mod line;
 mod search;
 mod terrain;

@@ -1,73 +1,102 @@
 //! The costs from one source, whichever way they were found.
 
 use super::{
-    Cost, Line, MoveCosts, Spot, Stretch, Terrain, by_cells::CellSearch, by_runs::RunSearch,
-    cone::Slopes,
+    Cost, Line, MoveCosts, Spot, Stretch, Terrain, by_blocks::BlockSearch, by_cells::CellSearch,
+    by_runs::RunSearch, cell_costs::CellCosts, cone::Slopes, frame::Frame,
 };
 use crate::{Result, Work};
+
+/// How a terrain is searched. All the ways give the same costs.
+#[derive(Clone, Copy, Default)]
+enum Method {
+    #[default]
+    Undecided,
+    Runs(Slopes<true>),
+    Cells(Frame),
+    Blocks,
+}
 
 /// The cost of the shortest walk from a source to each cell of a [`Terrain`]. Searching again
 /// reuses the memory.
 #[derive(Default)]
 pub(crate) struct Search {
-    runs: RunSearch,
-    cells: CellSearch,
-    /// Present if `runs` holds the costs.
-    slopes: Option<Slopes<true>>,
-    /// The search by runs has given up on this terrain.
-    too_many_cones: bool,
+    method: Method,
+    by_runs: RunSearch,
+    by_cells: CellSearch,
+    by_blocks: BlockSearch,
+    /// The costs, unless `by_runs` holds them.
+    cells: CellCosts,
 }
 
 impl Search {
     /// Must be called when the terrain has loaded another island.
     pub fn forget_terrain(&mut self) {
-        self.too_many_cones = false;
+        self.method = Method::Undecided;
     }
 
     /// A guess at one search's time, in nanoseconds.
     pub fn effort(costs: &MoveCosts, runs: u64, cells: u64) -> u64 {
-        if costs.uniform().is_some() { 30 * runs } else { 80 * runs + 5 * cells }
+        25 * runs + if costs.uniform().is_some() { 0 } else { 5 * cells }
     }
 
-    /// Searches by runs where the moves allow it, unless that grows dearer than going by cells.
+    /// Finds the costs from `source`, in the way that suits the terrain.
     pub fn run(&mut self, terrain: &Terrain, source: Spot, work: &Work) -> Result<()> {
-        self.slopes = None;
-        if let Some(moves) = terrain.costs.uniform().filter(|_| !self.too_many_cones) {
-            let budget = (terrain.cell_count() + 32 * terrain.runs().len() as u64).min(1 << 31);
-            let finished = if terrain.costs.has_diagonals() {
-                self.runs.run(terrain, Slopes::<true>::new(moves), source, budget, work)?
+        if let Method::Undecided = self.method {
+            self.method = if let Some(frame) = Frame::if_suited(terrain) {
+                frame.draw(terrain, &mut self.cells, work)?;
+                Method::Cells(frame)
             } else {
-                self.runs.run(terrain, Slopes::<false>::new(moves), source, budget, work)?
+                terrain.costs.uniform().map(Slopes::new).map_or(Method::Blocks, Method::Runs)
+            };
+        }
+        if let Method::Cells(frame) = self.method {
+            return self.by_cells.run(terrain, frame, &mut self.cells, source, work);
+        }
+        if let Method::Runs(slopes) = self.method {
+            // Past this many steps, going by blocks is cheaper.
+            let budget = (terrain.cell_count() / 4 + 16 * terrain.runs().len() as u64).min(1 << 31);
+            let finished = if terrain.costs.has_diagonals() {
+                self.by_runs.run(terrain, slopes, source, budget, work)?
+            } else {
+                self.by_runs.run(terrain, slopes.without_arms(), source, budget, work)?
             };
             if finished {
-                self.slopes = Some(Slopes::new(moves));
                 return Ok(());
             }
-            self.too_many_cones = true;
+            self.method = Method::Blocks;
         }
-        self.cells.run(terrain, source, work)
+        self.by_blocks.run(terrain, &mut self.cells, source, work)
     }
 
     #[inline]
     pub fn cost(&self, spot: Spot) -> Cost {
-        match self.slopes {
-            Some(slopes) => self.runs.cost(slopes, spot),
-            None => self.cells.cost(spot),
+        match self.method {
+            Method::Runs(slopes) => self.by_runs.cost(slopes, spot),
+            _ => self.cells.at(spot),
         }
     }
 
     /// Cuts the cells of `stretch` that cost more than `limit` into pieces whose costs lie on a
     /// line, and calls `each(line, first, last)` on them from left to right.
-    #[inline]
+    #[inline(always)]
     pub fn lines_above(&self, stretch: Stretch, limit: Cost, each: impl FnMut(Line, u32, u32)) {
-        match self.slopes {
-            Some(slopes) => self.runs.lines_above(slopes, stretch, limit, each),
-            None => self.cells.lines_above(stretch, limit, each),
+        match self.method {
+            Method::Runs(slopes) => self.by_runs.lines_above(slopes, stretch, limit, each),
+            _ => self.cells.lines_above(stretch, limit, each),
         }
     }
 
-    /// The dearest cell of some stretches, and of several the first in row-major order.
-    pub fn farthest(&self, among: impl Iterator<Item = Stretch>) -> Option<(Cost, Spot)> {
+    /// The dearest cell, and of several the first in row-major order.
+    pub fn farthest(&self, terrain: &Terrain) -> Option<(Cost, Spot)> {
+        let Method::Cells(frame) = self.method else {
+            return self.farthest_among(terrain.stretches());
+        };
+        let spot = terrain.spot(frame.cell(self.by_cells.farthest(&self.cells)?))?;
+        Some((self.cost(spot), spot))
+    }
+
+    /// Like [`farthest`](Self::farthest), of only some cells.
+    pub fn farthest_among(&self, among: impl Iterator<Item = Stretch>) -> Option<(Cost, Spot)> {
         let (mut most, mut found) = (-1, None);
         for stretch in among {
             self.lines_above(stretch, most - 1, |line, first, last| {

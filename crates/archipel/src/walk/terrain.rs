@@ -62,11 +62,13 @@ pub(crate) struct Terrain<'a> {
     pub costs: &'a MoveCosts,
     runs: Vec<LinkedRun>,
     cells: u64,
+    /// The pairs of runs that touch.
+    links: usize,
 }
 
 impl<'a> Terrain<'a> {
     pub fn new(costs: &'a MoveCosts) -> Self {
-        Self { costs, runs: Vec::new(), cells: 0 }
+        Self { costs, runs: Vec::new(), cells: 0, links: 0 }
     }
 
     /// Takes an island's runs, in row-major order. Time and space O(runs).
@@ -96,6 +98,7 @@ impl<'a> Terrain<'a> {
             *range = if range.end == 0 { run } else { range.start }..run + 1;
         };
         let (mut upper, mut lower) = (0, 1);
+        self.links = 0;
         while let Some(low) = runs.get(lower) {
             let up = runs[upper];
             let (up_end, low_end) = (place(up.row + 1, up.end), place(low.row, low.end));
@@ -104,6 +107,7 @@ impl<'a> Terrain<'a> {
             {
                 link(&mut self.runs[upper].below, lower);
                 link(&mut self.runs[lower].above, upper);
+                self.links += 1;
             }
             upper += usize::from(up_end <= low_end);
             lower += usize::from(up_end > low_end);
@@ -118,6 +122,11 @@ impl<'a> Terrain<'a> {
 
     pub fn cell_count(&self) -> u64 {
         self.cells
+    }
+
+    /// The number of holes in the island, the seam of a wrapped map aside.
+    pub(super) fn lake_count(&self) -> u64 {
+        (self.links + 1).saturating_sub(self.runs.len()) as u64
     }
 
     #[inline]
@@ -140,11 +149,10 @@ impl<'a> Terrain<'a> {
         Cell::new(self.runs[spot.run as usize].row, spot.col)
     }
 
-    /// The binary logarithm of about the cost of crossing `count` runs of the mean length. A search
-    /// takes costs that close to each other in whatever order suits it.
-    pub(super) fn window_bits(&self, count: u64) -> u32 {
-        let mean_run = self.cells.ilog2() - self.runs.len().ilog2();
-        (self.costs.dearest().ilog2() + mean_run + count.ilog2()).min(Cost::BITS - 2)
+    /// The binary logarithm of about the cost of crossing a run of the mean length. A search takes
+    /// costs that close to each other in whatever order suits it.
+    pub(super) fn run_cost_bits(&self) -> u32 {
+        self.costs.dearest().ilog2() + self.cells.ilog2() - self.runs.len().ilog2()
     }
 
     /// The directions in which a walk may move.
@@ -210,7 +218,11 @@ impl<'a> Terrain<'a> {
 
     fn over_seam(&self, row: u32, right: i32) -> Option<Spot> {
         let Grid { cols, wrap, .. } = self.grid();
-        let col = wrap.then_some(if right > 0 { 0 } else { cols - 1 })?;
+        self.spot(Cell::new(row, wrap.then_some(if right > 0 { 0 } else { cols - 1 })?))
+    }
+
+    /// Where a cell is, if it is on the island. Time O(log runs).
+    pub(super) fn spot(&self, Cell { row, col }: Cell) -> Option<Spot> {
         let index = self.runs.partition_point(|run| (run.row, run.last) < (row, col));
         let run = self.runs.get(index)?;
         (run.row == row && run.first <= col).then_some(Spot { run: index as u32, col })
