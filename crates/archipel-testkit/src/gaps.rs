@@ -11,8 +11,8 @@ use crate::Map;
 pub struct Gaps<'a> {
     map: &'a Map,
     labels: Vec<u32>,
-    /// The gap between cells in two rows, so many columns apart.
-    lengths: BTreeMap<(u32, u32, u32), f64>,
+    /// The gap between cells, by [`Self::key`], or NaN until it is needed.
+    lengths: Vec<f64>,
     /// How closely the engine has to agree, as a share of the length.
     tolerance: f64,
     /// The gap of each pair of islands that has one, the lower number first.
@@ -27,7 +27,7 @@ impl<'a> Gaps<'a> {
         let mut gaps = Self {
             map,
             labels: map.labels().0,
-            lengths: BTreeMap::new(),
+            lengths: vec![f64::NAN; map.values.len() * map.grid.rows as usize],
             tolerance,
             pairs: BTreeMap::new(),
         };
@@ -36,10 +36,10 @@ impl<'a> Gaps<'a> {
             let pair = (gaps.island(a), gaps.island(b));
             if pair.0 < pair.1 && (rule.any_class || map.at(a) == map.at(b)) {
                 let key = gaps.key(a, b);
-                let length = *gaps
-                    .lengths
-                    .entry(key)
-                    .or_insert_with(|| length(map, metric, rule.between, key));
+                if gaps.lengths[key].is_nan() {
+                    gaps.lengths[key] = length(map, metric, rule.between, gaps.apart(a, b));
+                }
+                let length = gaps.lengths[key];
                 gaps.pairs
                     .entry(pair)
                     .and_modify(|least| *least = length.min(*least))
@@ -49,7 +49,13 @@ impl<'a> Gaps<'a> {
         gaps
     }
 
-    fn key(&self, a: Cell, b: Cell) -> (u32, u32, u32) {
+    fn key(&self, a: Cell, b: Cell) -> usize {
+        let (upper, lower, cols) = self.apart(a, b);
+        upper as usize * self.map.values.len() + self.map.index(Cell::new(lower, cols))
+    }
+
+    /// Two cells' rows, the upper first, and the columns between them.
+    fn apart(&self, a: Cell, b: Cell) -> (u32, u32, u32) {
         let direct = a.col.abs_diff(b.col);
         let cols =
             if self.map.grid.wrap { direct.min(self.map.grid.cols - direct) } else { direct };
@@ -66,13 +72,19 @@ impl<'a> Gaps<'a> {
         (a - b).abs() <= self.tolerance * a.max(b) + 1e-7
     }
 
-    /// The least gap from `island`, or from any.
-    pub fn least(&self, island: Option<u32>) -> Option<f64> {
-        let wanted = self
-            .pairs
-            .iter()
-            .filter(|((a, b), _)| island.is_none_or(|island| [*a, *b].contains(&island)));
-        wanted.map(|(_, &length)| length).reduce(f64::min)
+    /// The least gap from each island, by its number, and at 0 the least of all.
+    pub fn least(&self) -> Vec<Option<f64>> {
+        let mut least = vec![None; self.count() + 1];
+        for (&(a, b), &length) in &self.pairs {
+            for island in [0, a as usize, b as usize] {
+                least[island] = Some(length.min(least[island].unwrap_or(length)));
+            }
+        }
+        least
+    }
+
+    fn count(&self) -> usize {
+        self.labels.iter().max().map_or(0, |&count| count as usize)
     }
 
     /// The total length of a minimum spanning forest, by Kruskal's method, and its number of links.
@@ -85,14 +97,15 @@ impl<'a> Gaps<'a> {
 
     /// The links, less each that closes a loop.
     pub fn without_loops(&self, links: impl Iterator<Item = (u32, u32)>) -> Vec<(u32, u32)> {
-        let mut cluster: Vec<usize> =
-            (0..=self.labels.iter().max().map_or(0, |&count| count as usize)).collect();
+        let mut cluster: Vec<usize> = (0..=self.count()).collect();
         let joins = |&(a, b): &(u32, u32)| {
             let (kept, merged) = (cluster[a as usize], cluster[b as usize]);
-            cluster
-                .iter_mut()
-                .filter(|cluster| **cluster == merged)
-                .for_each(|cluster| *cluster = kept);
+            if kept != merged {
+                cluster
+                    .iter_mut()
+                    .filter(|cluster| **cluster == merged)
+                    .for_each(|cluster| *cluster = kept);
+            }
             kept != merged
         };
         links.filter(joins).collect()
@@ -103,7 +116,7 @@ impl<'a> Gaps<'a> {
         assert_eq!(ends.map(|end| self.island(end)), islands, "the ends are on other islands");
         let least = self.pairs[&(islands[0].min(islands[1]), islands[0].max(islands[1]))];
         assert!(self.agree(length, least), "the gap of {islands:?} is {least}, not {length}");
-        let between_ends = self.lengths[&self.key(ends[0], ends[1])];
+        let between_ends = self.lengths[self.key(ends[0], ends[1])];
         assert!(
             self.agree(length, between_ends),
             "the ends are {between_ends} apart, not {length}"
@@ -113,7 +126,7 @@ impl<'a> Gaps<'a> {
     /// Panics unless `bridge` is a shortest one, and its cells join its ends.
     pub fn check_bridge(&self, bridge: &Bridge) {
         self.check(bridge.islands, bridge.length, bridge.ends);
-        assert!(self.agree(bridge.length, self.least(None).unwrap()), "a shorter bridge exists");
+        assert!(self.agree(bridge.length, self.least()[0].unwrap()), "a shorter bridge exists");
         let route = [&bridge.ends[..1], &bridge.cells, &bridge.ends[1..]].concat();
         assert!(
             route.windows(2).all(|step| self.map.neighbours(step[0]).any(|cell| cell == step[1]))
@@ -122,7 +135,7 @@ impl<'a> Gaps<'a> {
             self.map,
             &Metric::Steps,
             Between::Centres,
-            self.key(route[0], route[route.len() - 1]),
+            self.apart(route[0], route[route.len() - 1]),
         );
         assert_eq!(bridge.cells.len() as f64, fewest);
     }

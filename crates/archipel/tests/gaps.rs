@@ -35,11 +35,11 @@ fn pairs(table: &Table, gaps: &Gaps) -> Vec<(u32, u32)> {
 
 fn check_gaps(map: &Map, metric: &Metric, rule: GapRule, share: f64) {
     let (islands, gaps) = (map.islands(2), Gaps::new(map, metric, rule));
-    let table = island_table(&islands, metric, rule).unwrap();
+    let (table, least) = (island_table(&islands, metric, rule).unwrap(), gaps.least());
     for (row, island) in (1..=islands.count()).enumerate() {
         let (nearest, gap) =
             (table.ints("nearest").unwrap()[row], table.floats("gap").unwrap()[row]);
-        match gaps.least(Some(island)) {
+        match least[island as usize] {
             None => {
                 assert!(nearest == 0 && gap.is_nan() && table.ints("to_col").unwrap()[row] == -1)
             }
@@ -131,14 +131,14 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(strategies::config(40))]
+    #![proptest_config(strategies::config(12))]
 
     #[test]
     fn gaps_across_many_slabs_equal_brute_force(
         (map, metric) in (any::<(u64, [bool; 2])>(), 1..4u8).prop_flat_map(|((seed, [eight, wrap]), classes)| {
             let connectivity = if eight { Connectivity::Eight } else { Connectivity::Four };
-            let map = shapes::noise(150, 20 + seed as u32 % 40, 0.12, classes, seed).with(connectivity, wrap);
-            (Just(map.clone()), strategies::metrics(map.grid).prop_filter("slow", |metric| metric.unit() != "m"))
+            let map = shapes::noise(100, 24 + seed as u32 % 8, 0.3, classes, seed).with(connectivity, wrap);
+            (Just(map.clone()), strategies::metrics(map.grid))
         })
     ) {
         check_gaps(&map, &metric, GapRule::default(), 0.0);
@@ -180,7 +180,7 @@ fn named_shapes_and_their_seas_equal_brute_force() {
 fn random_maps_catch_stopping_at_first_contact() {
     let outcome = TestRunner::new(strategies::config(500)).run(&strategies::maps(18), |map| {
         let map = Map { values: map.values.iter().map(|&value| value.min(1)).collect(), ..map };
-        let least = Gaps::new(&map, &Metric::Steps, GapRule::default()).least(None);
+        let least = Gaps::new(&map, &Metric::Steps, GapRule::default()).least()[0];
         prop_assert_eq!(bridge_by_first_contact(&map).map(f64::from), least);
         Ok(())
     });

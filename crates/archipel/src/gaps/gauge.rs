@@ -3,15 +3,9 @@
 //! Searches compare *costs*, which order as lengths do but are cheaper and, on square cells, whole
 //! numbers, so that ties are exact.
 
-use fearless_simd::{f64x8, prelude::*};
-
 use crate::{
     Between, Cell, Connectivity, Error, GapRule, Globe, Grid, Ground, Metric, Result, Surface,
-    simd::ones,
 };
-
-/// How many runs are compared with a box at once.
-pub(crate) const LANES: usize = 16;
 
 /// A box of cells, all four bounds included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,25 +25,6 @@ impl Extent {
             left: self.left.min(other.left),
             right: self.right.max(other.right),
         }
-    }
-}
-
-/// Up to [`LANES`] runs, side by side for vector instructions.
-#[derive(Clone, Copy)]
-pub(crate) struct Lanes<'a> {
-    pub rows: &'a [i32; LANES],
-    pub lefts: &'a [i32; LANES],
-    pub rights: &'a [i32; LANES],
-    pub owners: &'a [u32; LANES],
-    /// A bit for each lane that holds a run.
-    pub used: u64,
-}
-
-impl Lanes<'_> {
-    #[inline(always)]
-    pub fn run(&self, lane: usize) -> Extent {
-        let row = self.rows[lane];
-        Extent { top: row, bottom: row, left: self.lefts[lane], right: self.rights[lane] }
     }
 }
 
@@ -89,23 +64,31 @@ impl Gap {
 }
 
 #[derive(Clone, Copy)]
-enum Form<'a> {
+pub(super) enum Form<'a> {
     /// The cost is the number of moves.
     Steps(Connectivity),
     /// The cost is the squared length, in cell heights.
     Plane { aspect_squared: f64, height: f64 },
-    /// The cost is the length.
-    Globe(&'a Globe),
+    /// The cost is the squared length.
+    Globe {
+        globe: &'a Globe,
+        /// The least distance from one row to the next, and the most that a chord can fall short
+        /// of an arc, as a share of the arc's cube.
+        row_length: f32,
+        row_bend: f32,
+        /// Half a column's longitude, in radians.
+        half_column: f32,
+    },
 }
 
 /// A metric and a rule for gaps, on one grid.
 pub(crate) struct Gauge<'a> {
-    form: Form<'a>,
+    pub(super) form: Form<'a>,
     ground: Option<&'a Ground>,
     /// 1 where gaps run between cells' edges, else 0.
-    inset: i32,
+    pub(super) inset: i32,
     /// The columns once round the map or the globe; infinite if there is no way round.
-    period: f64,
+    pub(super) period: f64,
     /// The least cost that a gap can have: from each row on a globe, else one for all.
     floors: Vec<f64>,
 }
@@ -126,11 +109,19 @@ impl<'a> Gauge<'a> {
             Some(&Surface::Plane { width, height }) => {
                 Form::Plane { aspect_squared: (width / height).powi(2), height }
             }
-            Some(Surface::Globe(globe)) => Form::Globe(globe),
+            Some(Surface::Globe(globe)) => {
+                let (equatorial, polar) = globe.radii();
+                Form::Globe {
+                    globe,
+                    row_length: globe.least_row_length() as f32,
+                    row_bend: ((equatorial / polar.powi(2)).powi(2) / 24.0) as f32,
+                    half_column: (0.5 * globe.column_degrees().to_radians()) as f32,
+                }
+            }
         };
         let period = match form {
             _ if grid.wrap => grid.cols.into(),
-            Form::Globe(globe) => 360.0 / globe.column_degrees(),
+            Form::Globe { globe, .. } => 360.0 / globe.column_degrees(),
             _ => f64::INFINITY,
         };
         let inset = i32::from(rule.between == Between::Edges);
@@ -150,7 +141,7 @@ impl<'a> Gauge<'a> {
             Connectivity::Eight => &[(0, 2), (1, 2), (2, 0)],
         };
         let cell = |row, col| Extent { top: row, bottom: row, left: col, right: col };
-        let on_globe = matches!(self.form, Form::Globe(_));
+        let on_globe = matches!(self.form, Form::Globe { .. });
         let floor = |row: i32| {
             (nearest_offsets.iter())
                 .flat_map(|&(down, across)| [cell(row + down, across), cell(row - down, across)])
@@ -179,7 +170,7 @@ impl<'a> Gauge<'a> {
         match self.form {
             Form::Steps(_) => length + 1.0,
             Form::Plane { height, .. } => (length / height).powi(2),
-            Form::Globe(_) => length,
+            Form::Globe { .. } => length * length,
         }
     }
 
@@ -191,7 +182,7 @@ impl<'a> Gauge<'a> {
                 ground.distance(0, inset(gap.from_row.abs_diff(gap.to.row)), inset(gap.cols_apart))
             }
             (Form::Steps(_), _) => gap.cost() - 1.0,
-            _ => gap.cost(),
+            _ => gap.cost().sqrt(),
         }
     }
 
@@ -208,13 +199,8 @@ impl<'a> Gauge<'a> {
     /// No two cells of these boxes cost less. Off the globe, some two cost exactly this.
     #[inline(always)]
     pub fn bound(&self, a: Extent, b: Extent) -> f64 {
-        self.bound_as(self.form, a, b)
-    }
-
-    #[inline(always)]
-    fn bound_as(&self, form: Form, a: Extent, b: Extent) -> f64 {
         let (rows, cols) = self.apart(a, b);
-        match form {
+        match self.form {
             Form::Steps(Connectivity::Four) => rows + cols,
             Form::Steps(Connectivity::Eight) => {
                 if rows > cols {
@@ -224,70 +210,32 @@ impl<'a> Gauge<'a> {
                 }
             }
             Form::Plane { aspect_squared, .. } => rows * rows + aspect_squared * (cols * cols),
-            Form::Globe(globe) => {
+            Form::Globe { globe, .. } => {
                 let rows = |extent: Extent| [extent.top as u32, extent.bottom as u32];
-                globe.lower_bound(rows(a), rows(b), cols, self.inset == 1)
+                globe.lower_bound_squared(rows(a), rows(b), cols, self.inset == 1)
             }
         }
     }
 
-    /// Of the lanes in `among`, those whose [`bound`](Self::bound) to `extent` is within their reach.
+    /// The most that a gap may cost to cost less than `cost`, or a little more.
     #[inline(always)]
-    pub fn near<S: Simd>(
-        &self,
-        simd: S,
-        lanes: &Lanes,
-        among: u64,
-        extent: Extent,
-        reach: &[f64; LANES],
-    ) -> u64 {
-        let mut bounds = [f64::INFINITY; LANES];
-        // Each arm is a loop with no branch in it, which the compiler vectorises.
-        macro_rules! all_lanes {
-            ($form:expr) => {
-                for (lane, bound) in bounds.iter_mut().enumerate() {
-                    *bound = self.bound_as($form, lanes.run(lane), extent);
-                }
-            };
-        }
+    pub fn below(&self, cost: f64) -> f64 {
         match self.form {
-            Form::Steps(Connectivity::Four) => all_lanes!(Form::Steps(Connectivity::Four)),
-            Form::Steps(Connectivity::Eight) => all_lanes!(Form::Steps(Connectivity::Eight)),
-            Form::Plane { aspect_squared, height } => {
-                all_lanes!(Form::Plane { aspect_squared, height })
-            }
-            Form::Globe(_) => return self.near_one_by_one(lanes, among, extent, reach),
+            Form::Steps(_) | Form::Plane { aspect_squared: 1.0, .. } => cost - 0.5,
+            _ => cost,
         }
-        let low =
-            f64x8::from_slice(simd, &bounds[..8]).simd_le(f64x8::from_slice(simd, &reach[..8]));
-        let high =
-            f64x8::from_slice(simd, &bounds[8..]).simd_le(f64x8::from_slice(simd, &reach[8..]));
-        (low.to_bitmask() | high.to_bitmask() << 8) & among
-    }
-
-    #[inline(never)]
-    fn near_one_by_one(
-        &self,
-        lanes: &Lanes,
-        among: u64,
-        extent: Extent,
-        reach: &[f64; LANES],
-    ) -> u64 {
-        ones(among)
-            .filter(|&lane| self.bound(lanes.run(lane as usize), extent) <= reach[lane as usize])
-            .fold(0, |near, lane| near | 1 << lane)
     }
 
     /// The gap from one run to another, unless it costs more than `reach`.
     #[inline(always)]
     pub fn gap(&self, from: Extent, to: Extent, owners: [u32; 2], reach: f64) -> Option<Gap> {
         let mut cost = self.bound(from, to);
-        if let Form::Globe(globe) = self.form
+        if let Form::Globe { globe, .. } = self.form
             && cost <= reach
         {
             let measure =
                 if self.inset == 1 { Globe::between_outlines } else { Globe::between_centres };
-            cost = measure(globe, from.top as u32, to.top as u32, self.apart(from, to).1);
+            cost = measure(globe, from.top as u32, to.top as u32, self.apart(from, to).1).powi(2);
         }
         if cost > reach {
             return None;

@@ -9,6 +9,7 @@ mod gauge;
 mod groups;
 mod nearest;
 mod shores;
+mod sieve;
 mod spanning;
 mod tree;
 mod within;

@@ -1,5 +1,6 @@
 //! The search for the shortest gap from each owner, or from any.
 
+use std::hint::select_unpredictable;
 use std::sync::{
     Mutex, PoisonError,
     atomic::{
@@ -8,11 +9,11 @@ use std::sync::{
     },
 };
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     Gap, Gauge, Shores,
-    gauge::{LANES, Lanes},
+    sieve::{LANES, Lanes, limit},
     tree::{Node, Visitor},
 };
 use crate::{
@@ -43,15 +44,26 @@ fn search(
 ) -> Result<Vec<Option<Gap>>> {
     let records: Vec<Record> = (0..records).map(|_| Record::default()).collect();
     shores.in_batches(|leaves| {
-        let mut stack = Vec::with_capacity(64);
+        let (mut stack, mut found) = (Vec::with_capacity(64), [None; LANES]);
         vectorized!(simd => for leaf in leaves {
             let from = shores.lanes(leaf);
-            let mut quest = Quest::new(simd, shores, gauge, from, &records, record_mask);
-            if quest.open != 0 {
-                shores.tree.walk(leaf, quest.open, gauge, &mut stack, &mut quest);
-                for lane in ones(quest.improved) {
-                    records[quest.records[lane as usize] as usize].offer(quest.found[lane as usize]);
-                }
+            let record_of = (u32x16::from_slice(simd, from.owners) - 1) & record_mask;
+            let mut limits = [-1.0; LANES];
+            let mut open = 0;
+            for lane in 0..from.used.count_ones() as usize {
+                limits[lane] = records[record_of[lane] as usize].limit(gauge, from.rows[lane]);
+                open |= u64::from(limits[lane] >= 0.0) << lane;
+            }
+            if open == 0 {
+                continue;
+            }
+            let limits = f32x16::from_slice(simd, &limits);
+            let farthest = limits.reduce_max();
+            let mut quest =
+                Quest { simd, shores, gauge, from, record_of, limits, farthest, improved: 0, found: &mut found };
+            shores.tree.walk(leaf, open, gauge, &mut stack, &mut quest);
+            for lane in ones(quest.improved) {
+                records[record_of[lane as usize] as usize].offer(found[lane as usize].take());
             }
         });
         Ok(())
@@ -76,11 +88,16 @@ impl Default for Record {
 }
 
 impl Record {
+    /// The limit for a gap from `row`, or less than 0 if none from there can win.
     #[inline(always)]
-    fn reach(&self, row: i32) -> f64 {
+    fn limit(&self, gauge: &Gauge, row: i32) -> f32 {
         // An old cost with a newer row is safe: the newer gap beats the old one.
         let cost = f64::from_bits(self.cost.load(Acquire));
-        reach_to_beat(cost, self.row.load(Relaxed), row)
+        let loses_ties = row as u32 > self.row.load(Relaxed);
+        let floor = gauge.floor(row);
+        let can_win = (floor < cost) | (floor == cost) & !loses_ties;
+        let limit = limit(select_unpredictable(loses_ties, gauge.below(cost), cost));
+        select_unpredictable(can_win, limit, -1.0)
     }
 
     #[inline(always)]
@@ -97,117 +114,78 @@ impl Record {
     }
 }
 
-/// The most that a gap from `row` may cost to beat one from `best_row`: a lower row loses ties.
-#[inline(always)]
-fn reach_to_beat(cost: f64, best_row: u32, row: i32) -> f64 {
-    // The float just below `cost`; below zero, the subtraction would wrap.
-    let below = if cost > 0.0 { f64::from_bits(cost.to_bits().wrapping_sub(1)) } else { -1.0 };
-    if row as u32 > best_row { below } else { cost }
-}
-
 /// The search from the runs of one leaf.
-struct Quest<'a, S> {
+struct Quest<'a, S: Simd> {
     simd: S,
     shores: &'a Shores<'a>,
     gauge: &'a Gauge<'a>,
     from: Lanes<'a>,
-    records: [u32; LANES],
-    reach: [f64; LANES],
-    farthest: f64,
-    /// The lanes that may beat their records, and those that have found a gap that may.
-    open: u64,
+    record_of: u32x16<S>,
+    limits: f32x16<S>,
+    farthest: f32,
+    /// The lanes that have found a gap that may beat their record.
     improved: u64,
-    found: [Option<Gap>; LANES],
+    found: &'a mut [Option<Gap>; LANES],
 }
 
-impl<'a, S: Simd> Quest<'a, S> {
+impl<S: Simd> Quest<'_, S> {
+    /// Takes a lane's new best gap, and tightens the limits of all that compete with it.
     #[inline(always)]
-    fn new(
-        simd: S,
-        shores: &'a Shores,
-        gauge: &'a Gauge,
-        from: Lanes<'a>,
-        records: &[Record],
-        record_mask: u32,
-    ) -> Self {
-        let record_of = from.owners.map(|owner| owner.wrapping_sub(1) & record_mask);
-        let (mut reach, mut open, mut farthest) = ([-1.0; LANES], 0, -1.0);
-        for lane in 0..from.used.count_ones() as usize {
-            let cost = records[record_of[lane] as usize].reach(from.rows[lane]);
-            let can_gain = cost >= gauge.floor(from.rows[lane]);
-            reach[lane] = if can_gain { cost } else { -1.0 };
-            open |= u64::from(can_gain) << lane;
-            farthest = if reach[lane] > farthest { reach[lane] } else { farthest };
-        }
-        Self {
-            simd,
-            shores,
-            gauge,
-            from,
-            records: record_of,
-            reach,
-            farthest,
-            open,
-            improved: 0,
-            found: [None; LANES],
-        }
-    }
-
-    #[inline(always)]
-    fn not_of(&self, lanes: &Lanes, owner: u32) -> u64 {
-        !u32x16::from_slice(self.simd, lanes.owners).simd_eq(owner).to_bitmask()
+    fn improve(&mut self, lane: usize, gap: Gap) {
+        self.found[lane] = Some(gap);
+        self.improved |= 1 << lane;
+        let [to_tie, to_win] = [limit(gap.cost()), limit(self.gauge.below(gap.cost()))];
+        let lower = i32x16::from_slice(self.simd, self.from.rows).simd_gt(self.from.rows[lane]);
+        let limits =
+            lower.select(f32x16::splat(self.simd, to_win), f32x16::splat(self.simd, to_tie));
+        let rivals = self.record_of.simd_eq(self.record_of[lane]);
+        self.limits = rivals.select(self.limits.min(limits), self.limits);
     }
 }
 
 impl<S: Simd> Visitor for Quest<'_, S> {
     #[inline(always)]
     fn enter(&mut self, node: &Node, among: u64) -> u64 {
-        let among = among & self.not_of(&self.from, node.owner);
-        self.gauge.near(self.simd, &self.from, among, node.extent, &self.reach)
+        let among = among & !self.from.of(self.simd, node.owner);
+        self.gauge.near(self.simd, &self.from, among, node.extent, self.limits)
     }
 
     #[inline(always)]
     fn visit(&mut self, leaf: u32, lanes: u64) {
-        let to = self.shores.lanes(leaf);
+        let (simd, to) = (self.simd, self.shores.lanes(leaf));
+        let nothing = f32x16::splat(simd, f32::INFINITY);
+        let used = mask32x16::from_bitmask(simd, to.used);
         for lane in ones(lanes) {
-            let lane = lane as usize % LANES;
-            let (run, owner) = (self.from.run(lane), self.from.owners[lane]);
-            let others = to.used & self.not_of(&to, owner);
-            let near = self.gauge.near(self.simd, &to, others, run, &[self.reach[lane]; LANES]);
-            if near == 0 {
+            let (run, owner, index) =
+                (self.from.run(lane), self.from.owner(lane), lane as usize % LANES);
+            let others = used & !u32x16::from_slice(simd, to.owners).simd_eq(owner);
+            let bounds = others.select(self.gauge.rough_bounds(simd, &to, run), nothing);
+            let mut left = (others & bounds.simd_le(self.limits[index])).to_bitmask();
+            if left == 0 {
                 continue;
             }
-            let (mut best, mut reach) = (self.found[lane], self.reach[lane]);
-            for other in ones(near) {
-                let other = other as usize % LANES;
-                if let Some(gap) =
-                    self.gauge.gap(run, to.run(other), [owner, to.owners[other]], reach)
-                    && best.is_none_or(|best| gap < best)
+            // The likeliest first: it usually rules out the rest.
+            let mut next = bounds.simd_eq(bounds.reduce_min()).to_bitmask() & left;
+            while left != 0 {
+                let other = next.trailing_zeros();
+                if let Some(gap) = self.gauge.gap(
+                    run,
+                    to.run(other),
+                    [owner, to.owner(other)],
+                    self.limits[index].into(),
+                ) && self.found[index].is_none_or(|best| gap < best)
                 {
-                    (best, reach) = (Some(gap), gap.cost());
+                    self.improve(index, gap);
                 }
-            }
-            let Some(gap) = best else { continue };
-            self.found[lane] = best;
-            self.improved |= 1 << lane;
-            let record = self.records[lane];
-            for rival in 0..LANES {
-                let to_beat = reach_to_beat(gap.cost(), run.top as u32, self.from.rows[rival]);
-                let tighter = (self.records[rival] == record) & (to_beat < self.reach[rival]);
-                self.reach[rival] = if tighter { to_beat } else { self.reach[rival] };
+                left &= !(1 << other) & bounds.simd_le(self.limits[index]).to_bitmask();
+                next = left;
             }
         }
-        self.farthest = greatest(self.simd, &self.reach);
+        self.farthest = self.limits.reduce_max();
     }
 
     #[inline(always)]
     fn reach(&self) -> f64 {
-        self.farthest
+        self.farthest.into()
     }
-}
-
-#[inline(always)]
-fn greatest<S: Simd>(simd: S, values: &[f64; LANES]) -> f64 {
-    use fearless_simd::f64x8;
-    f64x8::from_slice(simd, &values[..8]).max(f64x8::from_slice(simd, &values[8..])).reduce_max()
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     Extent, Groups,
-    gauge::{LANES, Lanes},
+    sieve::{LANES, Lanes},
     tree::{Entry, MIXED, Tree},
 };
 use crate::{Islands, Result, Work};
@@ -14,8 +14,8 @@ const SLAB_ROWS: u32 = 32;
 const SLAB_RUNS: usize = 256;
 /// Within a slab, runs are sorted into columns at least 2^this cells wide.
 const COLUMN_BITS: u32 = 4;
-/// Leaves that a thread searches from at a time.
-const BATCH: usize = 128;
+/// The most leaves that a thread searches from at a time.
+const BATCH: usize = 2048;
 
 /// A run, with its last column rather than the one after.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +33,7 @@ struct Slab {
     lefts: Vec<i32>,
     rights: Vec<i32>,
     owners: Vec<u32>,
+    between: [u32; 2],
 }
 
 /// Up to [`LANES`] consecutive pieces of a slab.
@@ -84,24 +85,26 @@ impl<'a> Shores<'a> {
             Sorter::default,
             |sorter, (slab, (rows, range))| {
                 sorter.pieces.clear();
+                let between = [rows.start, rows.end - 1];
                 fetch(rows, range, &mut sorter.pieces);
                 sorter.sort(groups);
-                Ok((Slab::new(&sorter.pieces), cut_leaves(slab, &sorter.pieces, groups)))
+                Ok((Slab::new(&sorter.pieces, between), cut_leaves(slab, &sorter.pieces, groups)))
             },
         )?;
         let (slabs, leaves): (Vec<_>, Vec<_>) = built.into_iter().unzip();
-        let (mut leaves, mut sorted) = (leaves.concat(), Vec::new());
-        sort_by_small_key(&mut leaves, &mut sorted, groups.count as usize, |(entry, _)| {
+        let numbered = |(leaf, &(entry, _))| Entry { leaf, ..entry };
+        let mut entries: Vec<Entry> = (0..).zip(leaves.iter().flatten()).map(numbered).collect();
+        sort_by_small_key(&mut entries, &mut Vec::new(), groups.count as usize, |entry| {
             entry.group
         });
-        let (entries, leaves): (Vec<_>, Vec<_>) = leaves.into_iter().unzip();
+        let leaves = leaves.iter().flatten().map(|&(_, leaf)| leaf).collect();
         Ok(Self { slabs, leaves, tree: Tree::new(&entries), work, pieces })
     }
 
     #[inline(always)]
     pub fn lanes(&self, leaf: u32) -> Lanes<'_> {
         let Leaf { slab, start, len } = self.leaves[leaf as usize];
-        let Slab { rows, lefts, rights, owners } = &self.slabs[slab as usize];
+        let Slab { rows, lefts, rights, owners, between } = &self.slabs[slab as usize];
         let start = start as usize;
         Lanes {
             rows: lanes_from(rows, start),
@@ -109,6 +112,7 @@ impl<'a> Shores<'a> {
             rights: lanes_from(rights, start),
             owners: lanes_from(owners, start),
             used: (1 << len) - 1,
+            between: *between,
         }
     }
 
@@ -119,8 +123,9 @@ impl<'a> Shores<'a> {
     ) -> Result<Vec<R>> {
         let leaves = self.leaves.len();
         self.work.begin("measuring gaps", Some(leaves as u64));
-        self.work.map((0..leaves).step_by(BATCH), 20 * self.pieces, |first| {
-            let batch = first as u32..leaves.min(first + BATCH) as u32;
+        let size = (leaves / 16).clamp(32, BATCH);
+        self.work.map((0..leaves).step_by(size), 20 * self.pieces, |first| {
+            let batch = first as u32..leaves.min(first + size) as u32;
             self.work.advance(batch.len() as u64);
             search(batch)
         })
@@ -179,7 +184,7 @@ fn slabs(rows: impl Iterator<Item = (u32, usize)>) -> Vec<(Range<u32>, Range<usi
 }
 
 impl Slab {
-    fn new(pieces: &[Piece]) -> Self {
+    fn new(pieces: &[Piece], between: [u32; 2]) -> Self {
         fn field<T: Default + Copy>(pieces: &[Piece], get: impl Fn(&Piece) -> T) -> Vec<T> {
             pieces.iter().map(get).chain([T::default(); LANES]).collect()
         }
@@ -188,6 +193,7 @@ impl Slab {
             lefts: field(pieces, |piece| piece.left as i32),
             rights: field(pieces, |piece| piece.right as i32),
             owners: field(pieces, |piece| piece.owner),
+            between,
         }
     }
 }
@@ -251,7 +257,7 @@ fn cut_leaves(slab: u32, pieces: &[Piece], groups: &Groups) -> Vec<(Entry, Leaf)
         }
         let extent = leaf.iter().map(Piece::extent).fold(first.extent(), Extent::union);
         let owner = sole_owner(leaf.iter().map(|piece| piece.owner));
-        let entry = Entry { extent, owner, group: group.unwrap_or_default(), tier: slab };
+        let entry = Entry { extent, owner, group: group.unwrap_or_default(), tier: slab, leaf: 0 };
         leaves.push((entry, Leaf { slab, start: start as u32, len: leaf.len() as u32 }));
         start += leaf.len();
     }

@@ -14,6 +14,8 @@ pub(crate) struct Entry {
     pub group: u32,
     /// Which band of rows it is in.
     pub tier: u32,
+    /// Its number, from 0.
+    pub leaf: u32,
 }
 
 /// A box round some leaves. Its first child, if it has children, is the next node.
@@ -49,7 +51,7 @@ impl Tree {
     pub fn new(entries: &[Entry]) -> Self {
         let mut tree = Self {
             nodes: Vec::with_capacity(2 * entries.len()),
-            node_of_leaf: Vec::with_capacity(entries.len()),
+            node_of_leaf: vec![0; entries.len()],
         };
         for group in entries.chunk_by(|a, b| a.group == b.group) {
             tree.grow(group, NONE);
@@ -59,11 +61,10 @@ impl Tree {
 
     fn grow(&mut self, entries: &[Entry], parent: u32) -> u32 {
         let index = self.nodes.len() as u32;
-        let Entry { extent, owner, tier: first_tier, .. } = entries[0];
-        let leaf = self.node_of_leaf.len() as u32;
+        let Entry { extent, owner, tier: first_tier, leaf, .. } = entries[0];
         self.nodes.push(Node { extent, owner, parent, second_child: NONE, leaf });
         if entries.len() == 1 {
-            self.node_of_leaf.push(index);
+            self.node_of_leaf[leaf as usize] = index;
             return index;
         }
         let last_tier = entries[entries.len() - 1].tier;

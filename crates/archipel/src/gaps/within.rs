@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 use foldhash::HashMap;
 
 use super::{
     Gap, Gauge, Shores,
-    gauge::{LANES, Lanes},
+    sieve::{Lanes, limit},
     tree::{MIXED, Node, Visitor},
 };
 use crate::{
@@ -39,8 +39,8 @@ pub(crate) fn within(
             let from = shores.lanes(leaf);
             let mut left = from.used;
             vectorized!(simd => while left != 0 {
-                let owner = from.owners[left.trailing_zeros() as usize];
-                let lanes = left & u32x16::from_slice(simd, from.owners).simd_eq(owner).to_bitmask();
+                let owner = from.owner(left.trailing_zeros());
+                let lanes = left & from.of(simd, owner);
                 left &= !lanes;
                 if owner != owners {
                     let mut quest = Quest { simd, shores, gauge, from, owner, reach, best: &mut best };
@@ -73,6 +73,13 @@ struct Quest<'a, S> {
     best: &'a mut HashMap<(u32, u32), Gap>,
 }
 
+impl<S: Simd> Quest<'_, S> {
+    #[inline(always)]
+    fn limits(&self, reach: f64) -> f32x16<S> {
+        f32x16::splat(self.simd, limit(reach))
+    }
+}
+
 impl<S: Simd> Visitor for Quest<'_, S> {
     #[inline(always)]
     fn enter(&mut self, node: &Node, among: u64) -> u64 {
@@ -81,7 +88,7 @@ impl<S: Simd> Visitor for Quest<'_, S> {
             other if other <= self.owner => return 0,
             other => self.best.get(&(self.owner, other)).map_or(self.reach, Gap::cost),
         };
-        self.gauge.near(self.simd, &self.from, among, node.extent, &[reach; LANES])
+        self.gauge.near(self.simd, &self.from, among, node.extent, self.limits(reach))
     }
 
     #[inline(always)]
@@ -89,21 +96,25 @@ impl<S: Simd> Visitor for Quest<'_, S> {
         let to = self.shores.lanes(leaf);
         let owners = u32x16::from_slice(self.simd, to.owners);
         let mut left = to.used & owners.simd_gt(self.owner).to_bitmask();
-        let runs = ones(lanes).map(|lane| self.from.run(lane as usize % LANES));
+        let runs = ones(lanes).map(|lane| self.from.run(lane));
         let Some(around) = runs.reduce(super::Extent::union).filter(|_| left != 0) else { return };
-        left = self.gauge.near(self.simd, &to, left, around, &[self.reach; LANES]);
+        left = self.gauge.near(self.simd, &to, left, around, self.limits(self.reach));
         while left != 0 {
-            let other = to.owners[left.trailing_zeros() as usize % LANES];
+            let other = to.owner(left.trailing_zeros());
             let others = left & owners.simd_eq(other).to_bitmask();
             left &= !others;
             let known = self.best.get(&(self.owner, other)).copied();
             let (mut best, mut reach) = (known, known.map_or(self.reach, |gap| gap.cost()));
             for target in ones(others) {
-                let target = (to.run(target as usize % LANES), other);
-                for lane in
-                    ones(self.gauge.near(self.simd, &self.from, lanes, target.0, &[reach; LANES]))
-                {
-                    let own = (self.from.run(lane as usize % LANES), self.owner);
+                let target = (to.run(target), other);
+                for lane in ones(self.gauge.near(
+                    self.simd,
+                    &self.from,
+                    lanes,
+                    target.0,
+                    self.limits(reach),
+                )) {
+                    let own = (self.from.run(lane), self.owner);
                     let in_order = (own.0.top, own.0.left) < (target.0.top, target.0.left);
                     let (first, second) = if in_order { (own, target) } else { (target, own) };
                     if let Some(gap) = self.gauge.gap(first.0, second.0, [first.1, second.1], reach)

@@ -151,25 +151,40 @@ impl Globe {
         least
     }
 
-    /// At most the geodesic between any cells in two ranges of rows, ends included, that are so
-    /// many columns apart or more: between their centres, or their `outlines`.
+    /// The indices of the outermost parallels of a range of rows: of its centres, or its `outlines`.
+    #[inline(always)]
+    fn limits([top, bottom]: [u32; 2], outlines: bool) -> (usize, usize) {
+        let margin = usize::from(outlines);
+        (2 * top as usize + 1 - margin, 2 * bottom as usize + 1 + margin)
+    }
+
+    /// The least distance from the axis in a range of rows, ends included.
+    #[inline(always)]
+    pub(crate) fn narrowest(&self, rows: [u32; 2], outlines: bool) -> f64 {
+        let (top, bottom) = Self::limits(rows, outlines);
+        let (top, bottom) = (self.parallels[top].radius, self.parallels[bottom].radius);
+        if top < bottom { top } else { bottom }
+    }
+
+    /// The least distance between successive rows' centres, or their inner edges.
+    pub(crate) fn least_row_length(&self) -> f64 {
+        let inner = self.parallels.get(1..self.parallels.len() - 1).unwrap_or_default();
+        let chords = inner.windows(3).map(|row| row[0].chord_squared(&row[2], 0.0));
+        chords.reduce(f64::min).unwrap_or(0.0).sqrt()
+    }
+
+    /// At most the squared geodesic between any cells in two ranges of rows, ends included, that
+    /// are so many columns apart or more: between their centres, or their `outlines`.
     #[inline]
-    pub(crate) fn lower_bound(
+    pub(crate) fn lower_bound_squared(
         &self,
         a: [u32; 2],
         b: [u32; 2],
         cols_apart: f64,
         outlines: bool,
     ) -> f64 {
-        let margin = usize::from(outlines);
-        let limits = |[top, bottom]: [u32; 2]| {
-            (2 * top as usize + 1 - margin, 2 * bottom as usize + 1 + margin)
-        };
-        let (a, b) = (limits(a), limits(b));
-        let narrowest = |(top, bottom): (usize, usize)| {
-            let (top, bottom) = (self.parallels[top].radius, self.parallels[bottom].radius);
-            if top < bottom { top } else { bottom }
-        };
+        let radii = self.narrowest(a, outlines) * self.narrowest(b, outlines);
+        let (a, b) = (Self::limits(a, outlines), Self::limits(b, outlines));
         // The facing parallels, or one parallel twice where the ranges overlap.
         let lower = a.0.max(b.0);
         let along_meridian =
@@ -179,11 +194,11 @@ impl Globe {
         let square = half * half;
         let sine =
             half * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
-        let chord_squared = along_meridian + 4.0 * (narrowest(a) * narrowest(b)) * (sine * sine);
+        let chord_squared = along_meridian + 4.0 * radii * (sine * sine);
         // No geodesic bends less than a circle of the greatest radius of curvature, at the poles.
         let bend = chord_squared * self.least_curvature_squared;
-        chord_squared.sqrt()
-            * (1.0 - 1e-9 + bend * (1.0 / 24.0 + bend * (3.0 / 640.0 + bend * (5.0 / 7168.0))))
+        chord_squared
+            * (1.0 - 1e-9 + bend * (1.0 / 12.0 + bend * (1.0 / 90.0 + bend * (1.0 / 560.0))))
     }
 
     pub(super) fn cell_shape(&self, row: u32) -> CellShape {

@@ -145,7 +145,9 @@ impl Ground {
     pub fn distance(&self, row_a: u32, row_b: u32, cols_apart: u32) -> f64 {
         match &self.surface {
             Surface::Plane { width, height } => {
-                (width * f64::from(cols_apart)).hypot(height * f64::from(row_a.abs_diff(row_b)))
+                let (across, down) =
+                    (width * f64::from(cols_apart), height * f64::from(row_a.abs_diff(row_b)));
+                (across * across + down * down).sqrt()
             }
             Surface::Globe(globe) => globe.between_centres(row_a, row_b, cols_apart.into()),
         }

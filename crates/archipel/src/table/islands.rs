@@ -142,6 +142,7 @@ impl Facts<'_> {
 #[inline]
 fn float(sum: u128) -> f64 {
     #[cold]
+    #[inline(never)]
     fn large(sum: u128) -> f64 {
         sum as f64
     }

@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use crate::{CellShape, Grid, Islands, Metric, Result, Row, Span, Surface, gaps::Extent};
+use crate::{
+    CellShape, Grid, Islands, Metric, Result, Row, Span, Surface, gaps::Extent, simd::vectorized,
+};
 
 /// Sums over some cells. Lengths and areas are in the quanta of [`Weights`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,8 @@ impl Tally {
         self.row_sum += other.row_sum;
         self.col_sum += other.col_sum;
         self.area += other.area;
-        self.outline = [0, 1].map(|axis| self.outline[axis].wrapping_add(other.outline[axis]));
+        self.outline[0] = self.outline[0].wrapping_add(other.outline[0]);
+        self.outline[1] = self.outline[1].wrapping_add(other.outline[1]);
     }
 
     /// Takes out of the outline so many sides that two of the island's cells share: along the top
@@ -141,7 +144,9 @@ pub(crate) fn tallies(
     // Islands are numbered by their first rows, so each part starts a range of them that no other
     // writes to. The older islands that reach into it all cross its first row.
     let highest = |rows: Range<u32>| {
-        Ok(rows.flat_map(|row| islands.row(row).islands.iter().copied().max()).max())
+        let in_row =
+            |row| vectorized!(_ => islands.row(row).islands.iter().fold(0, |a, &b| b.max(a)));
+        Ok(rows.map(in_row).max())
     };
     let highest = work.map(parts.clone(), islands.run_count() / 4, highest)?;
     let mut all = vec![Tally::EMPTY; islands.count() as usize];

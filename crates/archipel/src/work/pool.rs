@@ -19,9 +19,15 @@ const WORTH_STARTING: u64 = 100_000;
 const SPIN: Duration = Duration::from_micros(200);
 const NAP: Duration = Duration::from_millis(20);
 
-/// The pool, with the process that owns its threads.
-static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
+static POOL: Mutex<Option<Arc<Pool>>> = Mutex::new(None);
 static STARTED: AtomicBool = AtomicBool::new(false);
+
+struct Pool {
+    helpers: ThreadPool,
+    /// A job takes only idle helpers, so it never waits behind another job.
+    idle: AtomicUsize,
+    process: u32,
+}
 
 pub(super) fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
@@ -32,57 +38,101 @@ pub(super) fn is_worth(cost: u64) -> bool {
     cost >= if STARTED.load(SeqCst) { WORTH_WAKING } else { WORTH_STARTING }
 }
 
-/// A pool of at least `threads` threads, or `None` if the system grants none.
-fn pool(threads: usize) -> Option<Arc<ThreadPool>> {
-    let start = || {
-        let builder = ThreadPoolBuilder::new().num_threads(threads);
-        builder.thread_name(|index| format!("archipel-{index}")).build().ok().map(Arc::new)
-    };
+/// A pool of at least so many helpers, or `None` if none is to be had.
+fn pool(helpers: usize) -> Option<Arc<Pool>> {
     // Never block: a lock that was held at a fork stays held in the child.
-    let Some(mut slot) =
-        (0..100).find_map(|_| POOL.try_lock().inspect_err(|_| thread::yield_now()).ok())
-    else {
-        return start();
-    };
+    let mut slot =
+        (0..100).find_map(|_| POOL.try_lock().inspect_err(|_| thread::yield_now()).ok())?;
     let process = std::process::id();
     // Dropping a pool inherited through a fork would signal threads that are not there.
-    std::mem::forget(slot.take_if(|(owner, _)| *owner != process));
-    if slot.as_ref().is_none_or(|(_, pool)| pool.current_num_threads() < threads) {
-        *slot = Some((process, start()?));
+    std::mem::forget(slot.take_if(|pool| pool.process != process));
+    if slot.as_ref().is_none_or(|pool| pool.helpers.current_num_threads() < helpers) {
+        let builder = ThreadPoolBuilder::new().num_threads(helpers);
+        let started = builder.thread_name(|index| format!("archipel-{index}")).build().ok()?;
+        *slot = Some(Arc::new(Pool { helpers: started, idle: helpers.into(), process }));
         STARTED.store(true, SeqCst);
     }
-    slot.as_ref().map(|(_, pool)| pool.clone())
+    slot.clone()
 }
 
-/// Runs `worker` on `threads` threads at once, this one included, and `poll` while it waits.
+/// Runs `worker` on up to `threads` threads at once, this one included, and `poll` while it waits.
 pub(super) fn run(threads: usize, worker: &(dyn Fn() + Sync), poll: &dyn Fn()) {
-    let Some(pool) = (threads > 1).then(|| pool(threads)).flatten() else { return worker() };
-    let (caller, busy) = (thread::current(), AtomicUsize::new(0));
-    pool.in_place_scope(|scope| {
-        for _ in 1..threads {
+    let wanted = threads - 1;
+    let Some(pool) = (wanted > 0).then(|| pool(wanted)).flatten() else { return worker() };
+    let taken = pool.idle.update(SeqCst, SeqCst, |idle| idle.saturating_sub(wanted)).min(wanted);
+    let shift = Shift { pool: &pool, caller: thread::current(), unfinished: taken.into() };
+    let callers_core = placement::core();
+    pool.helpers.in_place_scope(|scope| {
+        for _ in 0..taken {
             scope.spawn(|_| {
-                busy.fetch_add(1, SeqCst);
-                let _done = Done(&busy, &caller);
+                let _done = Done(&shift);
+                placement::leave(callers_core);
                 worker();
             });
         }
+        if taken > 0 {
+            // A helper that was woken on this core gets the chance to leave it.
+            thread::yield_now();
+        }
         worker();
         let idle_since = Instant::now();
-        while busy.load(SeqCst) > 0 {
+        while shift.unfinished.load(SeqCst) > 0 {
             if idle_since.elapsed() > SPIN {
                 thread::park_timeout(NAP);
                 poll();
+            } else {
+                thread::yield_now();
             }
         }
     });
 }
 
+/// The helpers' part in one call of [`run`].
+struct Shift<'a> {
+    pool: &'a Pool,
+    caller: thread::Thread,
+    unfinished: AtomicUsize,
+}
+
 /// Tells the caller that a helper has finished, even by a panic.
-struct Done<'a>(&'a AtomicUsize, &'a thread::Thread);
+struct Done<'a>(&'a Shift<'a>);
 
 impl Drop for Done<'_> {
     fn drop(&mut self) {
-        self.0.fetch_sub(1, SeqCst);
-        self.1.unpark();
+        self.0.pool.idle.fetch_add(1, SeqCst);
+        self.0.unfinished.fetch_sub(1, SeqCst);
+        self.0.caller.unpark();
     }
+}
+
+/// In a virtual machine Linux often wakes a thread on its waker's core, and leaves the two sharing
+/// it for longer than most jobs last.
+#[cfg(target_os = "linux")]
+mod placement {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+    pub use rustix::thread::sched_getcpu as core;
+
+    /// Moves this thread if it is on `taken`. It stays free to run anywhere afterwards.
+    pub fn leave(taken: usize) {
+        if core() == taken
+            && taken < CpuSet::MAX_CPU
+            && let Ok(allowed) = sched_getaffinity(None)
+        {
+            let mut others = allowed;
+            others.unset(taken);
+            // With no other core the first call fails, and the thread stays.
+            let _ =
+                sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod placement {
+    pub fn core() -> usize {
+        0
+    }
+
+    pub fn leave(_taken: usize) {}
 }

@@ -1,0 +1,128 @@
+//! Rough bounds for sixteen runs at once, which sift out most pairs before any is measured.
+
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+
+use super::{Extent, Gauge, gauge::Form};
+use crate::{Connectivity, simd::ones};
+
+/// How many runs are compared with a box at once.
+pub(crate) const LANES: usize = 16;
+
+/// Beyond this many rows' length, the globe's rough bounds are too loose and are worked out singly.
+const FAR_ROWS: f32 = 48.0;
+
+/// Up to [`LANES`] runs, side by side.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes<'a> {
+    pub rows: &'a [i32; LANES],
+    pub lefts: &'a [i32; LANES],
+    pub rights: &'a [i32; LANES],
+    pub owners: &'a [u32; LANES],
+    /// A bit for each lane that holds a run.
+    pub used: u64,
+    /// Two rows that all of them lie between.
+    pub between: [u32; 2],
+}
+
+impl Lanes<'_> {
+    #[inline(always)]
+    pub fn run(&self, lane: u32) -> Extent {
+        let lane = lane as usize % LANES;
+        let row = self.rows[lane];
+        Extent { top: row, bottom: row, left: self.lefts[lane], right: self.rights[lane] }
+    }
+
+    #[inline(always)]
+    pub fn owner(&self, lane: u32) -> u32 {
+        self.owners[lane as usize % LANES]
+    }
+
+    /// The lanes of this owner.
+    #[inline(always)]
+    pub fn of<S: Simd>(&self, simd: S, owner: u32) -> u64 {
+        u32x16::from_slice(simd, self.owners).simd_eq(owner).to_bitmask()
+    }
+}
+
+/// A cost as a limit on rough bounds, with room for their rounding.
+#[inline(always)]
+pub(crate) fn limit(cost: f64) -> f32 {
+    (cost * (1.0 + 4e-6)) as f32
+}
+
+impl Gauge<'_> {
+    /// For each lane, a bound on the cost to `extent`, which may be a rounding error too high.
+    #[inline(always)]
+    pub fn rough_bounds<S: Simd>(&self, simd: S, lanes: &Lanes, extent: Extent) -> f32x16<S> {
+        let rows = i32x16::from_slice(simd, lanes.rows);
+        let (lefts, rights) =
+            (i32x16::from_slice(simd, lanes.lefts), i32x16::from_slice(simd, lanes.rights));
+        let [top, bottom, left, right] = [extent.top, extent.bottom, extent.left, extent.right];
+        let rows = (rows - bottom).max(i32x16::splat(simd, top) - rows);
+        let mut cols = (lefts - right).max(i32x16::splat(simd, left) - rights);
+        if self.period < f64::from(i32::MAX) + 1.0 {
+            let widest = (rights - left).max(i32x16::splat(simd, right) - lefts);
+            cols = cols.min(i32x16::splat(simd, self.period as i32) - widest);
+        } else if self.period.is_finite() {
+            cols = cols.min((self.period - f64::from(i32::MAX)) as i32);
+        }
+        let rows: f32x16<S> = (rows.max(self.inset) - self.inset).to_float();
+        let cols: f32x16<S> = (cols.max(self.inset) - self.inset).to_float();
+        match self.form {
+            Form::Steps(Connectivity::Four) => rows + cols,
+            Form::Steps(Connectivity::Eight) => rows.max(cols),
+            Form::Plane { aspect_squared, .. } => {
+                let aspect_squared =
+                    if aspect_squared < 1e-18 { 0.0 } else { aspect_squared.min(1e18) };
+                rows * rows + cols * cols * aspect_squared as f32
+            }
+            // The chord, from the least that a row and a column can measure. Both parts are sines,
+            // by a series cut where it falls short.
+            Form::Globe { globe, row_length, row_bend, half_column } => {
+                let outlines = self.inset == 1;
+                let radii = globe.narrowest(lanes.between, outlines)
+                    * globe.narrowest([top as u32, bottom as u32], outlines);
+                let one = f32x16::splat(simd, 1.0);
+                let (north, angle) = (rows * row_length, cols * half_column);
+                let north = north * (one - north * north * row_bend);
+                let sine = angle * (one - angle * angle * (1.0 / 6.0));
+                north * north + sine * sine * (4.0 * radii) as f32
+            }
+        }
+    }
+
+    /// Of the lanes in `among`, those that may have a cost to `extent` within their limits.
+    #[inline(always)]
+    pub fn near<S: Simd>(
+        &self,
+        simd: S,
+        lanes: &Lanes,
+        among: u64,
+        extent: Extent,
+        limits: f32x16<S>,
+    ) -> u64 {
+        let near = among & self.rough_bounds(simd, lanes, extent).simd_le(limits).to_bitmask();
+        match self.form {
+            Form::Globe { row_length, .. } => {
+                match near & limits.simd_gt((FAR_ROWS * row_length).powi(2)).to_bitmask() {
+                    0 => near,
+                    far => near & !self.out_of_reach(lanes, far, extent, &limits.to_array()),
+                }
+            }
+            _ => near,
+        }
+    }
+
+    #[inline(never)]
+    fn out_of_reach(
+        &self,
+        lanes: &Lanes,
+        among: u64,
+        extent: Extent,
+        limits: &[f32; LANES],
+    ) -> u64 {
+        let too_far =
+            |&lane: &u32| self.bound(lanes.run(lane), extent) > limits[lane as usize].into();
+        ones(among).filter(too_far).fold(0, |lanes, lane| lanes | 1 << lane)
+    }
+}
