@@ -47,5 +47,5 @@ pub use land::{Land, Listed, Number};
 pub use metric::{Between, CellShape, GapRule, Globe, Ground, Metric, Moves, Parallel, Surface};
 pub use path::{Path, path, path_lengths};
 pub use source::{ArraySource, RowSink, RowSource, Rows, Strip, Values, strip_height};
-pub use table::{Column, ColumnValues, Links, Table, island_table, links};
+pub use table::{Column, ColumnValues, Links, Table, add_diameters, island_table, links};
 pub use work::{Watcher, Work};

@@ -1,10 +1,12 @@
 //! Results with a row for each island or link.
 
+mod diameters;
 mod islands;
 mod links;
 mod seam;
 mod tally;
 
+pub use diameters::add_diameters;
 pub use islands::island_table;
 pub use links::{Links, links};
 
