@@ -1,0 +1,137 @@
+"""Turns whatever was given as a map into one of the few forms that the native module reads."""
+
+import numbers
+import os
+import sys
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _xarray
+from ._options import Options
+from ._xarray import Georeference
+
+MapLike: TypeAlias = ArrayLike | os.PathLike[str]
+
+
+class Raster(NamedTuple):
+    """An array of booleans, integers or floats, with a mask or a georeference."""
+
+    values: NDArray[Any]
+    mask: NDArray[np.bool_] | None
+    georeference: Georeference
+
+
+class Chunked(NamedTuple):
+    """A Dask array, which must not be loaded."""
+
+    array: Any
+    georeference: Georeference
+
+
+Source: TypeAlias = NDArray[Any] | Raster | str | bytes
+"""A plain array, a `Raster`, a file's path, or the text of a map of symbols."""
+
+
+def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | Chunked:
+    """The map in a native form. Arrays of numbers are not copied."""
+    if type(map) is np.ndarray and map.ndim == 2 and _is_native(map):
+        return map
+    if isinstance(map, str | bytes | os.PathLike):
+        return os.fsdecode(map)
+
+    values: Any = map
+    georeference = Georeference()
+    if "xarray" in sys.modules and isinstance(map, sys.modules["xarray"].DataArray):
+        layer = _xarray.one_band(map, options.pop("band", None) if map.ndim == 3 else None)
+        _require_two_dimensions(layer)
+        settled = options.get("metric") == "steps" or options.get("cell_size") is not None
+        georeference = _xarray.georeference(layer, needs_cell_size=for_lengths and not settled)
+        values = layer.data
+    if hasattr(values, "__dask_graph__") and hasattr(values, "chunks"):
+        _require_two_dimensions(values)
+        return Chunked(values, georeference)
+    return read_array(values, georeference)
+
+
+def read_whole(map: MapLike, options: Options, function: str) -> Source:
+    """Like `read`, for a function that cannot work chunk by chunk."""
+    source = read(map, options)
+    if isinstance(source, Chunked):
+        raise TypeError(
+            f"{function} needs the whole map on one machine, and this is a Dask array: "
+            "pass map.compute() if it fits in memory, or the path of a file"
+        )
+    return source
+
+
+def read_array(values: Any, georeference: Georeference) -> Raster | bytes:
+    """Anything that NumPy can make an array of."""
+    if isinstance(values, list | tuple) and any(map(np.ma.isMaskedArray, values)):
+        values = np.ma.stack(values)
+    mask = np.ma.getmask(values) if isinstance(values, np.ma.MaskedArray) else None
+    array = _as_array(values)
+    if array.dtype.kind in "US":
+        return _as_text(array, mask)
+    if array.shape == (0,):
+        array = array.reshape(0, 0)
+    _require_two_dimensions(array)
+    numeric = array if _is_native(array) else _as_numbers(array)
+    return Raster(numeric, mask if isinstance(mask, np.ndarray) else None, georeference)
+
+
+def _is_native(array: NDArray[Any]) -> bool:
+    return array.dtype.kind in "biuf" and array.itemsize <= 8
+
+
+def _require_two_dimensions(array: Any) -> None:
+    if array.ndim != 2:
+        hint = ": choose one layer or channel" if array.ndim > 2 else ""
+        raise ValueError(f"the map must be 2-D, but its shape is {array.shape}{hint}")
+
+
+def _as_array(values: Any) -> NDArray[Any]:
+    if isinstance(values, list | tuple) and all(isinstance(r, list | tuple | str) for r in values):
+        for index, row in enumerate(values):
+            if len(row) != len(values[0]):
+                raise ValueError(
+                    f"the map's rows differ in length: row 0 has {len(values[0])} cells, "
+                    f"and row {index} has {len(row)}"
+                )
+    array = np.asarray(values)
+    if array.dtype.kind in "OT":
+        if array.ndim == 0:
+            raise TypeError(
+                f"the map must be an array, nested lists or a path, not {type(values).__name__}"
+            )
+        # From the elements, NumPy picks a dtype that holds them all exactly, if there is one.
+        return np.array(array.tolist()).reshape(array.shape)
+    return array
+
+
+def _as_numbers(array: NDArray[Any]) -> NDArray[Any]:
+    if array.dtype.kind == "c":
+        if array.imag.any():
+            raise TypeError("the map holds complex numbers: pass map.real or abs(map)")
+        array = array.real
+    if array.dtype.kind == "O":
+        for kind in set(map(type, array.flat)) - {type(None)}:
+            if not issubclass(kind, numbers.Number | np.bool_):
+                raise TypeError(f"the map's cells must be numbers, not {kind.__name__}")
+    elif array.dtype.kind != "f":
+        raise TypeError(f"the map's cells must be numbers, not {array.dtype}")
+    return array if _is_native(array) else array.astype(np.float64)
+
+
+def _as_text(array: NDArray[Any], mask: object) -> bytes:
+    """Rows that are strings, or rows of strings, as the text of a file with a header."""
+    if isinstance(mask, np.ndarray):
+        raise TypeError("a masked map's cells must be numbers, not text")
+    rows = array.astype(str).tolist()
+    if array.ndim != 1:
+        _require_two_dimensions(array)
+        packed = all(len(cell) == 1 for row in rows for cell in row)
+        rows = [("" if packed else " ").join(row) for row in rows]
+    cols = array.shape[1] if array.ndim == 2 else len(rows[0]) if rows else 0
+    return "\n".join([f"{len(rows)} {cols}", *rows]).encode()

@@ -1,0 +1,207 @@
+"""The public functions. Each reads its map, and hands it to the native module or to Dask."""
+
+from importlib import import_module
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._input import Chunked, MapLike, read, read_whole
+from ._options import Options
+from ._results import Bridge, Diameter, Walk
+
+Table = dict[str, NDArray[Any]]
+
+
+def _on_dask(function: str, source: Chunked, options: Options, **arguments: object) -> Any:
+    """The one way into the Dask layer, which is imported only when a Dask array arrives."""
+    measure = getattr(import_module("._dask", __package__), function)
+    return measure(source.array, source.georeference, options, **arguments)
+
+
+def label(map: MapLike, **options: Unpack[Options]) -> tuple[NDArray[np.uint32], int]:
+    """Number the islands from 1, in row-major order of their first cells, and count them.
+
+    Cells off land get 0. Given a Dask array, the labels are a lazy Dask array.
+    See `Options` for the keywords.
+
+    >>> labels, count = archipel.label([[1, 1, 0, 1],
+    ...                                 [0, 0, 1, 1]])
+    >>> labels
+    array([[1, 1, 0, 2],
+           [0, 0, 2, 2]], dtype=uint32)
+    >>> count
+    2
+    """
+    source = read(map, options, for_lengths=False)
+    if isinstance(source, Chunked):
+        return _on_dask("label", source, options)  # type: ignore[no-any-return]
+    return _native.label(source, options)
+
+
+def bridge(map: MapLike, **options: Unpack[Options]) -> Bridge | None:
+    """The smallest gap between two islands, or `None` if there are fewer than two.
+
+    In steps, a gap is the number of cells to fill. See `Options` for the keywords.
+
+    >>> found = archipel.bridge([[1, 0, 0, 1],
+    ...                          [1, 0, 0, 0]])
+    >>> found.length, found.islands, found.ends
+    (2, (1, 2), ((0, 0), (0, 3)))
+    >>> found.cells.tolist()
+    [[0, 1], [0, 2]]
+    """
+    source = read(map, options)
+    if isinstance(source, Chunked):
+        return _on_dask("bridge", source, options)  # type: ignore[no-any-return]
+    found = _native.bridge(source, options)
+    return Bridge(*found[0], found[1]) if found else None
+
+
+def diameter(map: MapLike, **options: Unpack[Options]) -> Diameter | None:
+    """The longest shortest walk on any one island, exactly, or `None` if there is no land.
+
+    See `Options` for the keywords.
+
+    >>> found = archipel.diameter([[1, 0, 1],
+    ...                            [1, 1, 1]])
+    >>> found.length, found.island, found.ends
+    (4, 1, ((0, 0), (0, 2)))
+    """
+    found = _native.diameter(read_whole(map, options, "diameter"), options)
+    return Diameter(*found[0], found[1]) if found else None
+
+
+def islands(map: MapLike, *, diameter: bool = False, **options: Unpack[Options]) -> Table:
+    """A row for each island, as a dict of columns that `pandas.DataFrame` takes.
+
+    It holds each island's class, size, bounds and centroid, and the gap to its nearest island with
+    the two end cells. For an island with no other, `gap` is NaN, `nearest` is 0 and the ends are
+    -1. With `diameter=True` it also holds each island's diameter and its ends.
+    See `Options` for the keywords.
+
+    >>> table = archipel.islands([[1, 1, 0, 0, 1, 0, 1]])
+    >>> table["cells"].tolist(), table["nearest"].tolist(), table["gap"].tolist()
+    ([2, 1, 1], [2, 3, 2], [2.0, 1.0, 1.0])
+    """
+    source = read_whole(map, options, "islands(diameter=True)") if diameter else read(map, options)
+    if isinstance(source, Chunked):
+        return _on_dask("islands", source, options)  # type: ignore[no-any-return]
+    return _native.islands(source, options, bool(diameter))
+
+
+def links(
+    map: MapLike, *, within: float | None = None, spanning: bool = False, **options: Unpack[Options]
+) -> Table:
+    """A row for each linked pair of islands, as a dict of columns that `pandas.DataFrame` takes.
+
+    `within=d` links every pair whose gap is at most `d`. `spanning=True` gives the cheapest set of
+    links that joins all the islands of each class. See `Options` for the keywords.
+
+    >>> table = archipel.links([[1, 0, 1, 0, 0, 1]], within=2)
+    >>> table["island_a"].tolist(), table["island_b"].tolist(), table["gap"].tolist()
+    ([1, 2], [2, 3], [1.0, 2.0])
+    """
+    if (within is not None) == bool(spanning):
+        raise ValueError("links needs either within= or spanning=True, and not both")
+    source = read_whole(map, options, "links(spanning=True)") if spanning else read(map, options)
+    if isinstance(source, Chunked):
+        return _on_dask("links", source, options, within=within)  # type: ignore[no-any-return]
+    return _native.links(source, options, within)
+
+
+def distance(map: MapLike, **options: Unpack[Options]) -> NDArray[np.uint32 | np.float32]:
+    """Each cell's distance to the nearest land cell: `uint32` in steps, `float32` in euclidean.
+
+    A map without land is a `ValueError`. See `Options` for the keywords.
+
+    >>> archipel.distance([[1, 0, 0],
+    ...                    [0, 0, 0]])
+    array([[0, 1, 2],
+           [1, 2, 3]], dtype=uint32)
+    """
+    return _native.distance(read_whole(map, options, "distance"), options)
+
+
+def nearest(
+    map: MapLike, **options: Unpack[Options]
+) -> tuple[NDArray[np.uint32 | np.float32], NDArray[np.uint32]]:
+    """What `distance` gives, and the number of each cell's nearest island.
+
+    See `Options` for the keywords.
+
+    >>> distance, island = archipel.nearest([[1, 0, 0, 1]])
+    >>> distance.tolist(), island.tolist()
+    ([[0, 1, 1, 0]], [[1, 1, 2, 2]])
+    """
+    return _native.nearest(read_whole(map, options, "nearest"), options)
+
+
+def path(
+    map: MapLike,
+    start: ArrayLike | None = None,
+    goal: ArrayLike | None = None,
+    cross: int = 0,
+    **options: Unpack[Options],
+) -> Walk | None:
+    """A shortest walk over land of any class, or `None` if there is none.
+
+    `start` and `goal` are `(row, col)`, by default the top-left and bottom-right cells. The walk
+    may pass through up to `cross` cells that are not land, its ends included.
+    See `Options` for the keywords.
+
+    >>> level = [[1, 0, 1],
+    ...          [1, 1, 1]]
+    >>> archipel.path(level, (0, 0), (0, 2)).length
+    4
+    >>> archipel.path(level, (0, 0), (0, 2), cross=1).cells.tolist()
+    [[0, 0], [0, 1], [0, 2]]
+    """
+    ends = [
+        None if end is None else _cell(end, name)
+        for end, name in ((start, "start"), (goal, "goal"))
+    ]
+    found = _native.path(read_whole(map, options, "path"), options, ends[0], ends[1], cross)
+    return Walk(*found) if found else None
+
+
+def path_lengths(
+    map: MapLike, starts: ArrayLike, goals: ArrayLike, cross: int = 0, **options: Unpack[Options]
+) -> NDArray[np.float64]:
+    """The length of `path` for each start and its goal, and `inf` where there is no walk.
+
+    The queries share their set-up and the threads. See `Options` for the keywords.
+
+    >>> archipel.path_lengths([[1, 1, 0, 1]], [(0, 0), (0, 0)], [(0, 1), (0, 3)])
+    array([ 1., inf])
+    """
+    starts, goals = _cells(starts, "starts"), _cells(goals, "goals")
+    if len(starts) != len(goals):
+        raise ValueError(f"there are {len(starts)} starts but {len(goals)} goals")
+    source = read_whole(map, options, "path_lengths")
+    return _native.path_lengths(source, options, np.hstack([starts, goals]), cross)
+
+
+def _cell(given: ArrayLike, name: str) -> tuple[int, int]:
+    if np.shape(given) != (2,):
+        raise ValueError(f"{name} must be (row, col), not {given!r}")
+    row, col = _whole_numbers(np.asarray(given), name).tolist()
+    return row, col
+
+
+def _cells(given: ArrayLike, name: str) -> NDArray[np.int64]:
+    cells = np.asarray(given)
+    if cells.shape != (0,) and cells.shape[1:] != (2,):
+        raise ValueError(f"{name} must be a list of (row, col), but its shape is {cells.shape}")
+    return _whole_numbers(cells, name).reshape(-1, 2)
+
+
+def _whole_numbers(cells: NDArray[Any], name: str) -> NDArray[np.int64]:
+    if cells.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must hold whole numbers, not {cells.dtype}")
+    with np.errstate(invalid="ignore"):
+        whole = cells.astype(np.int64, order="C")
+    if cells.dtype.kind != "i" and (whole != cells).any():
+        raise ValueError(f"{name} holds {cells[whole != cells][0]}, which is no row or column")
+    return whole

@@ -1,0 +1,63 @@
+"""The answers that come with a witness."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import Picture
+
+Cell = tuple[int, int]
+
+
+@dataclass(eq=False, repr=False)
+class _Line:
+    length: float
+    """An `int` in steps."""
+    unit: str
+    ends: tuple[Cell, Cell]
+    cells: NDArray[np.int64]
+    """A `(row, col)` in each row, in order: `map[tuple(cells.T)]` picks them."""
+    _picture: Picture | None = field(compare=False)
+
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return all(np.array_equal(value, getattr(other, name)) for name, value in self._facts())
+
+    def __repr__(self) -> str:
+        facts = (f"{name}={value!r}" for name, value in self._facts() if name != "cells")
+        return f"{type(self).__name__}({', '.join(facts)}, cells=<{len(self.cells)} × 2>)"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The map that the picture is drawn from stays behind."""
+        return {**vars(self), "_picture": None}
+
+    def _repr_png_(self) -> bytes | None:
+        """The map with this answer on it, for a notebook."""
+        return self._picture.png() if self._picture else None
+
+    def _facts(self) -> list[tuple[str, Any]]:
+        return [(each.name, getattr(self, each.name)) for each in fields(self) if each.compare]
+
+
+@dataclass(eq=False, repr=False)
+class Bridge(_Line):
+    """The smallest gap on a map. Its `cells` lie between its `ends`, which are on the `islands`."""
+
+    islands: tuple[int, int]
+
+
+@dataclass(eq=False, repr=False)
+class Diameter(_Line):
+    """The longest shortest walk on any island. Its `cells` include its `ends`."""
+
+    island: int
+
+
+@dataclass(eq=False, repr=False)
+class Walk(_Line):
+    """A shortest walk from a start to a goal. Its `cells` include its `ends`."""

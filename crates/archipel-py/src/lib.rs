@@ -1,0 +1,40 @@
+//! The native part of the Python package in `python/`, which imports it as `archipel._native`.
+//!
+//! It only translates: Python's values into settings and rows, and results and errors back.
+
+mod array;
+mod call;
+mod errors;
+mod line;
+mod measures;
+mod options;
+mod outputs;
+mod signals;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        errors::MapWarning,
+        line::Picture,
+        measures::{
+            bridge, diameter, distance, islands, label, links, nearest, path, path_lengths,
+        },
+    };
+
+    #[pymodule_export]
+    #[allow(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the `archipel` command, and returns its exit status.
+    #[pyfunction]
+    fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| archipel_cli::run(arguments))
+    }
+}

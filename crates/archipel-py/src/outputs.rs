@@ -1,0 +1,49 @@
+//! Results as NumPy arrays and plain Python values.
+
+use archipel::{Cell, ColumnValues, Table};
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadwriteArray2};
+use pyo3::{prelude::*, sync::PyOnceLock, types::PyDict};
+
+use crate::{
+    call::Call,
+    errors::{self, OrRaise},
+};
+
+/// An array for the engine to fill. NumPy allocates it, so it gets huge pages and owns its data.
+pub fn raster<'py, T: Element>(
+    py: Python<'py>,
+    call: &Call,
+) -> PyResult<PyReadwriteArray2<'py, T>> {
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let [rows, cols] = call.shape;
+    let bytes = (rows as u64 * cols as u64).saturating_mul(size_of::<T>() as u64);
+    call.map.islands().work().reserve(bytes, "the result").or_raise(py)?;
+    let array = EMPTY.import(py, "numpy", "empty")?.call1(((rows, cols), T::get_dtype(py)))?;
+    Ok(array.cast_into::<PyArray2<T>>()?.into_readwrite())
+}
+
+/// A `(row, col)` in each row.
+pub fn cells<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Bound<'py, PyArray2<i64>>> {
+    let pairs: Vec<[i64; 2]> =
+        cells.iter().map(|cell| [cell.row.into(), cell.col.into()]).collect();
+    PyArray1::from_vec(py, pairs.into_flattened()).reshape([cells.len(), 2])
+}
+
+/// A dict of columns, which take over the table's memory.
+pub fn table(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
+    if let Some(note) = table.note {
+        errors::warn(py, note)?;
+    }
+    let columns = PyDict::new(py);
+    for column in table.columns {
+        let values = match column.values {
+            ColumnValues::Int(values) | ColumnValues::IntOr { values, .. } => {
+                PyArray1::from_vec(py, values).into_any()
+            }
+            ColumnValues::Uint(values) => PyArray1::from_vec(py, values).into_any(),
+            ColumnValues::Float(values) => PyArray1::from_vec(py, values).into_any(),
+        };
+        columns.set_item(column.name, values)?;
+    }
+    Ok(columns)
+}
