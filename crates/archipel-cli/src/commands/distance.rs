@@ -9,7 +9,7 @@ use archipel_io::{Job, Map};
 use clap::Args;
 
 use crate::options::{Common, PictureOptions};
-use crate::report::{Pictures, RasterFile};
+use crate::report::{Pictures, RasterFile, length_in};
 use crate::task::Task;
 
 const EXAMPLES: &str = "\
@@ -55,7 +55,14 @@ impl Distance {
         };
         write(&mut task, &map, &distances, nearest.as_ref(), depths.as_mut())?;
 
-        let summary = format!("Distances to land are in {}.", map.metric().unit());
+        let unit = map.metric().unit();
+        let summary = match &depths {
+            Some(depths) => format!(
+                "Distances to land, from 0 (pale) to {} (dark).",
+                length_in(depths.deepest(), unit)
+            ),
+            None => format!("Distances to land are in {unit}."),
+        };
         let scene =
             depths.iter().map(Overlay::Depths).fold(Scene::new(map.islands()), Scene::with_overlay);
         pictures.finish(&mut task, scene, &summary, false)?;

@@ -16,6 +16,10 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Islands {
+    /// Add each island's diameter and its ends
+    #[arg(long)]
+    diameter: bool,
+
     #[command(flatten)]
     output: TableOptions,
 
@@ -33,7 +37,10 @@ impl Islands {
         let map = task.open(&self.gaps.settings(&self.common))?;
         report.check(&map)?;
 
-        let table = archipel::island_table(map.islands(), map.metric(), map.gap_rule())?;
+        let mut table = archipel::island_table(map.islands(), map.metric(), map.gap_rule())?;
+        if self.diameter {
+            archipel::add_diameters(&mut table, map.islands(), map.metric())?;
+        }
         let units = match map.metric().unit() {
             "steps" => "Gaps are in steps, areas in cells and perimeters in cell sides".into(),
             unit => format!("Lengths are in {unit}, and areas in square {unit}"),

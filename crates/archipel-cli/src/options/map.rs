@@ -11,6 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 #[derive(Args)]
 pub struct Common {
     /// The map: text, CSV, JSON, .npy, TIFF, PNG, PBM/PGM, ESRI ASCII or MovingAI [default: standard input]
+    #[arg(help_heading = None::<&str>)]
     map: Option<PathBuf>,
 
     /// The values that are land, as one class: 41,42,43 or 0.5.. or 10..20 or '#' or '#2e8b57'
@@ -42,7 +43,12 @@ pub struct Common {
     band: Option<usize>,
 
     /// Count moves, or measure true lengths [default: euclidean if the cells have a size]
-    #[arg(long, help_heading = "Lengths")]
+    #[arg(
+        long,
+        value_name = "steps|euclidean",
+        hide_possible_values = true,
+        help_heading = "Lengths"
+    )]
     #[arg(value_parser = one_of([("steps", MetricName::Steps), ("euclidean", MetricName::Euclidean)]))]
     metric: Option<MetricName>,
 
@@ -88,7 +94,12 @@ impl Common {
 #[command(next_help_heading = "Gaps")]
 pub struct GapOptions {
     /// Where a euclidean gap ends: at cell centres, as in FRAGSTATS, or at their edges, as in Conefor
-    #[arg(long, default_value = "centres")]
+    #[arg(
+        long,
+        value_name = "centres|edges",
+        default_value = "centres",
+        hide_possible_values = true
+    )]
     #[arg(value_parser = one_of([("centres", Between::Centres), ("centers", Between::Centres), ("edges", Between::Edges)]))]
     between: Between,
 

@@ -55,13 +55,11 @@ impl Route<'_> {
         if self.islands.is_some() { &self.ends } else { self.cells }
     }
 
-    /// The line in a picture, where a bridge in steps shows the cells that it fills.
+    /// The line in a picture, where a bridge shows the cells that it fills.
     fn drawn(&self) -> Vec<Cell> {
         match self.islands {
-            Some(_) if self.unit == "steps" => {
-                [&self.ends[..1], self.cells, &self.ends[1..]].concat()
-            }
-            _ => self.line().to_vec(),
+            Some(_) => [&self.ends[..1], self.cells, &self.ends[1..]].concat(),
+            None => self.cells.to_vec(),
         }
     }
 }

@@ -10,7 +10,7 @@ pub struct Depths {
     layer: Layer<f32>,
     cols: u32,
     next_row: u32,
-    deepest: f32,
+    deepest: f64,
 }
 
 impl Depths {
@@ -22,6 +22,7 @@ impl Depths {
     /// Takes the next whole rows.
     pub fn push<T: Copy + Into<f64>>(&mut self, rows: &[T]) {
         let stride = self.layer.stride;
+        self.deepest = rows.iter().map(|&distance| distance.into()).fold(self.deepest, f64::max);
         for values in rows.chunks(self.cols as usize) {
             let row = self.next_row;
             self.next_row += 1;
@@ -29,16 +30,19 @@ impl Depths {
                 continue;
             }
             for col in (0..self.cols).step_by(stride as usize) {
-                let distance = values[col as usize].into() as f32;
-                self.deepest = self.deepest.max(distance);
-                self.layer.set(Cell { row, col }, distance);
+                self.layer.set(Cell { row, col }, values[col as usize].into() as f32);
             }
         }
     }
 
+    /// The greatest distance so far.
+    pub fn deepest(&self) -> f64 {
+        self.deepest
+    }
+
     /// From 0 on land to 1 at the farthest cell.
     fn share(&self, cell: Cell) -> f32 {
-        self.layer.get(cell) / self.deepest.max(f32::MIN_POSITIVE)
+        self.layer.get(cell) / (self.deepest as f32).max(f32::MIN_POSITIVE)
     }
 }
 

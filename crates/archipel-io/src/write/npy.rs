@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use archipel::{Grid, Islands, Result};
-use npyz::WriterBuilder;
 
 use super::failed;
 use super::in_order::in_order;
@@ -12,16 +11,22 @@ use super::raster::Sample;
 /// Cells to paint and write at a time: few enough to stay in cache.
 const PIECE: usize = 1 << 16;
 
+/// The magic string, and version 1.0.
+const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+/// The cells start here. It is a multiple of 64, as the format asks, and any shape fits before it.
+const DATA_OFFSET: usize = 128;
+
 /// The header names this machine's byte order, so the cells follow as they lie in memory.
 pub(super) fn write_header<T: Sample>(out: &mut dyn Write, grid: Grid) -> Result<()> {
-    let options = npyz::WriteOptions::new_header_only().dtype(T::default_dtype());
-    let mut header = Vec::new();
-    options
-        .shape(&[grid.rows.into(), grid.cols.into()])
-        .writer(&mut header)
-        .write_header_only()
-        .map_err(failed)?;
-    out.write_all(&header).map_err(failed)
+    let order = if cfg!(target_endian = "little") { '<' } else { '>' };
+    let (kind, Grid { rows, cols, .. }) = (T::NUMPY_TYPE, grid);
+    let fields = format!(
+        "{{'descr': '{order}{kind}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}"
+    );
+    let length = DATA_OFFSET - MAGIC.len() - size_of::<u16>();
+    let padded = format!("{fields:0$}\n", length - 1);
+    out.write_all(&[MAGIC, &(length as u16).to_le_bytes(), padded.as_bytes()].concat())
+        .map_err(failed)
 }
 
 pub(super) fn write_cells<T: Sample>(out: &mut dyn Write, cells: &[T]) -> Result<()> {

@@ -18,18 +18,20 @@ pub enum RasterFormat {
 }
 
 /// The type of a raster's cells: `u32` or `f32`. Both formats hold every value of either.
-pub trait Sample:
-    bytemuck::Pod + PartialEq + Send + Sync + npyz::AutoSerialize + tiff_writer::TiffWriteSample
-{
+pub trait Sample: bytemuck::Pod + PartialEq + Send + Sync + tiff_writer::TiffWriteSample {
+    /// NumPy's code for the type.
+    const NUMPY_TYPE: &str;
     /// The TIFF predictor that suits distances of this type.
     const PREDICTOR: Predictor;
 }
 
 impl Sample for u32 {
+    const NUMPY_TYPE: &str = "u4";
     const PREDICTOR: Predictor = Predictor::Horizontal;
 }
 
 impl Sample for f32 {
+    const NUMPY_TYPE: &str = "f4";
     const PREDICTOR: Predictor = Predictor::FloatingPoint;
 }
 
