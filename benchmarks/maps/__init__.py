@@ -36,6 +36,8 @@ class Atlas:
 
     folder: Path
     seed: int
+    shrink: int = 1
+    """The Earth keeps one row and one column in this many."""
 
     def map(self, kind: str, side: int) -> Map:
         """A square map of one of the `GENERATORS`, or a real `coast`."""
@@ -63,20 +65,12 @@ class Atlas:
 
     def earth_npy(self) -> Path:
         """The Earth as NumPy booleans."""
-        return self.file("earth.npy", lambda path: np.save(path, earth.load_earth()))
+        kept = np.s_[:: self.shrink, :: self.shrink]
+        return self.file("earth.npy", lambda path: np.save(path, earth.load_earth()[kept]))
 
     def earth_geotiff(self) -> Path:
         """The Earth as a tiled Deflate GeoTIFF."""
         return self.file("earth.tif", lambda path: earth.write_geotiff(path, self.earth()))
-
-    def earth_pbm(self) -> Path:
-        """The Earth as a binary PBM."""
-
-        def write(path: Path) -> None:
-            land = self.earth()
-            path.write_bytes(earth.pbm_header(*land.shape) + earth.pbm_rows(land))
-
-        return self.file("earth.pbm", write)
 
     def file(self, name: str, write: Callable[[Path], object]) -> Path:
         """The file of this name, which `write` makes if it is missing."""

@@ -23,8 +23,10 @@ def load_earth() -> NDArray[np.bool_]:
     return np.logical_not(sea, out=sea)
 
 
-def write_geotiff(path: Path, land: Map, first_row: int = 0, first_col: int = 0) -> None:
-    """Save a window of the mask as a tiled Deflate GeoTIFF in longitude and latitude."""
+def write_geotiff(
+    path: Path, land: Map, first_row: int = 0, first_col: int = 0, compress: str = "deflate"
+) -> None:
+    """Save a window of the mask as a tiled GeoTIFF in longitude and latitude."""
     west, north = -180 + first_col * CELL_DEGREES, 90 - first_row * CELL_DEGREES
     with rasterio.open(
         path,
@@ -37,7 +39,7 @@ def write_geotiff(path: Path, land: Map, first_row: int = 0, first_col: int = 0)
         crs="EPSG:4326",
         transform=from_origin(west, north, CELL_DEGREES, CELL_DEGREES),
         tiled=True,
-        compress="deflate",
+        compress=compress,
     ) as file:
         file.write(land[None])
 

@@ -16,12 +16,12 @@ def city(side: int, rng: np.random.Generator) -> Map:
         for row in range(0, 2 * district, pitch):
             col = 0
             while col < 2 * district:
-                length, street = rng.integers(25, 110), rng.integers(5, 14)
+                length, street = int(rng.integers(25, 110)), int(rng.integers(5, 14))
                 if rng.random() < 0.8:
                     turned[row : row + pitch - street, col : col + length] = 0
                 col += length + street
         turn = cv2.getRotationMatrix2D((district, district), rng.uniform(0, 90), 1)
-        turn[:, 2] -= district / 2
+        turn[:, 2] -= district // 2
         size = district - 8  # leaves an avenue between districts
         land[top * district :, left * district :][:size, :size] = cv2.warpAffine(
             turned, turn, (size, size), flags=cv2.INTER_NEAREST

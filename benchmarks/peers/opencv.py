@@ -11,7 +11,7 @@ from . import THREADS
 
 cv2.setNumThreads(THREADS)
 
-ALGORITHMS = {"Spaghetti": cv2.CCL_SPAGHETTI, "SAUF": cv2.CCL_SAUF, "BBDT": cv2.CCL_BBDT}
+ALGORITHMS = (cv2.CCL_SPAGHETTI, cv2.CCL_SAUF, cv2.CCL_BBDT)
 
 
 def label(
@@ -29,7 +29,9 @@ def bridge(land: Map) -> int:
     distance, pixel = cv2.distanceTransformWithLabels(
         land ^ 1, cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
-    owner = np.concatenate([np.zeros(1, np.int32), labels[land.view(bool)]]).take(pixel)
+    owner = np.concatenate([np.zeros(1, np.int32), labels[land.view(bool)]]).take(
+        np.asarray(pixel, np.int32)
+    )
     down = (distance[1:] + distance[:-1])[owner[1:] != owner[:-1]]
     across = (distance[:, 1:] + distance[:, :-1])[owner[:, 1:] != owner[:, :-1]]
     return int(min(down.min(initial=np.inf), across.min(initial=np.inf)))

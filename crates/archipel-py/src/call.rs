@@ -47,8 +47,7 @@ impl Call {
             let (values, mask, place): (Array, Option<Array>, Place) = source.extract()?;
             reader.array(&values, mask.as_ref(), place)
         }?;
-        // That a map of the whole globe wraps is the documented default, and no cause for doubt.
-        for note in call.map.notes().iter().filter(|note| !note.contains("--no-wrap")) {
+        for note in call.map.notes().iter().filter(|note| is_doubt(note)) {
             errors::warn(py, note)?;
         }
         Ok(call)
@@ -62,6 +61,12 @@ impl Call {
     ) -> PyResult<T> {
         detached(py, &self.signals, || measure(&self.map))
     }
+}
+
+/// Whether a note is worth a warning. It is not if it only restates a default: that the whole globe
+/// wraps, or that a map without a CRS is measured in its own unit.
+fn is_doubt(note: &str) -> bool {
+    !note.contains("--no-wrap") && !note.contains("has no CRS")
 }
 
 struct Reader<'py> {
