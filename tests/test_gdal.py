@@ -10,7 +10,7 @@ import pytest
 import rasterio
 from PIL import Image
 from rasterio.enums import ColorInterp
-from rasterio.transform import Affine
+from rasterio.transform import Affine, xy
 
 import archipel
 
@@ -65,7 +65,7 @@ def check_place(path):
     if path.suffix == ".pgm" or transform.is_identity:
         assert "centroid_x" not in table, path
         return
-    x, y = transform * (table["centroid_col"] + 0.5, table["centroid_row"] + 0.5)
+    x, y = xy(transform, table["centroid_row"], table["centroid_col"])
     np.testing.assert_allclose([table["centroid_x"], table["centroid_y"]], [x, y], rtol=1e-12)
 
 
@@ -90,7 +90,7 @@ def patches(rng, dtype, count=1, high=100, shape=(150, 100)):
 
 def save(path, cells, mask=None, **options):
     count, height, width = cells.shape
-    size = {"count": count, "height": height, "width": width, "dtype": cells.dtype}
+    size = {"count": count, "height": height, "width": width, "dtype": cells.dtype.name}
     with rasterio.open(path, "w", **{"driver": "GTiff", **UTM, **size, **options}) as file:
         file.write(cells)
         if mask is not None:
@@ -258,7 +258,7 @@ def test_lengths_and_places(tmp_path, system, lon, lat, unit, slack, carrier):
     path = save(tmp_path / name, cells, driver=driver, transform=transform, crs=stated)
     given = [] if stated else ["--crs", crs.to_wkt() if system.startswith("ESRI") else system]
 
-    ends = np.transpose([transform * (0.5, 0.5), transform * (3.5, 2.5)])
+    ends = xy(transform, [0, 2], [0, 3])
     lons, lats = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*ends)
     bridge = json.loads(run("bridge", path, "--json", *given))
     length = 5 * size if unit else crs.get_geod().line_length(lons, lats)
@@ -274,4 +274,5 @@ def test_lengths_and_places(tmp_path, system, lon, lat, unit, slack, carrier):
         assert file.transform.almost_equals(transform, 1e-6)
         kept = pyproj.Transformer.from_crs(file.crs, 4326, always_xy=True).transform(*ends)
     assert max(pyproj.Geod(ellps="WGS84").inv(*kept, lons, lats)[2]) < slack
-    assert archipel.bridge(tmp_path / "labels.tif").length == pytest.approx(length, rel=1e-6)
+    again = archipel.bridge(tmp_path / "labels.tif", any_class=True)
+    assert again.length == pytest.approx(length, rel=1e-6)
