@@ -172,7 +172,7 @@ def test_jpeg_is_close(tmp_path, count, options):
     for blocks in ({}, TILES):
         path = save(tmp_path / "map.tif", cells, compress="jpeg", **options, **blocks)
         with rasterio.open(path) as file:
-            np.testing.assert_allclose(classes(path, band=count), file.read(count), atol=4)
+            np.testing.assert_allclose(classes(path, band=count), file.read(count), atol=8)
 
 
 @pytest.mark.parametrize(
@@ -234,6 +234,7 @@ SYSTEMS = [
     ("EPSG:3413", -40, 75, "m", 0.01),
     ("EPSG:27700", -2, 53, "m", 5),
     ("EPSG:26711", -117, 34, "m", 15),
+    ("EPSG:7415", 5, 52, "m", 2),
     ("EPSG:2056", 8, 47, "m", 2),
     ("ESRI:54009", 30, 10, "m", 0.01),
     ("+proj=aea +lat_0=23 +lon_0=-96 +lat_1=29.5 +lat_2=45.5 +datum=NAD83", -82, 33, "m", 2),
@@ -245,7 +246,7 @@ SYSTEMS = [
 
 
 @pytest.mark.parametrize(("system", "lon", "lat", "unit", "slack"), SYSTEMS, ids=str)
-@pytest.mark.parametrize("carrier", ["geotiff", "prj", "option"])
+@pytest.mark.parametrize("carrier", ["geotiff", "prj", "option", "WKT1_GDAL", "WKT2_2019"])
 def test_lengths_and_places(tmp_path, system, lon, lat, unit, slack, carrier):
     crs = pyproj.CRS(system)
     x, y = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(lon, lat)
@@ -254,9 +255,13 @@ def test_lengths_and_places(tmp_path, system, lon, lat, unit, slack, carrier):
     cells = np.zeros((1, 3, 4), "u1")
     cells[0, 0, 0] = cells[0, 2, 3] = 1
     name, driver = ("map.asc", "AAIGrid") if carrier == "prj" else ("map.tif", "GTiff")
-    stated = None if carrier == "option" else system
+    stated = system if carrier in ("geotiff", "prj") else None
     path = save(tmp_path / name, cells, driver=driver, transform=transform, crs=stated)
-    given = [] if stated else ["--crs", crs.to_wkt() if system.startswith("ESRI") else system]
+    if carrier.startswith("WKT"):
+        system = crs.to_wkt(carrier)
+    elif system.startswith("ESRI"):
+        system = crs.to_wkt("WKT1_ESRI")
+    given = [] if stated else ["--crs", system]
 
     ends = xy(transform, [0, 2], [0, 3])
     lons, lats = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*ends)

@@ -1,13 +1,9 @@
 //! A coordinate reference system, from the texts that people and `.prj` files give.
 
 use geotiff_core::geokeys::GeoKeyDirectory;
-use proj4wkt::builder::Node;
 
 use super::proj::ProjString;
-use super::{arcinfo, epsg, geokeys};
-
-/// WKT nests a handful of levels deep; its parser recurses, so far deeper text is not given to it.
-const MAX_WKT_BRACKETS: usize = 400;
+use super::{arcinfo, epsg, geokeys, wkt};
 
 /// What a map's `x` and `y` are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +27,7 @@ impl Crs {
         let text = text.trim();
         let lower = text.to_ascii_lowercase();
         if text.contains('[') && !lower.starts_with("projection") {
-            Self::from_wkt(text)
+            wkt::parse(text)
         } else if lower.starts_with("projection") {
             Ok(arcinfo::parse(&lower))
         } else if lower.contains("proj=") {
@@ -79,72 +75,8 @@ impl Crs {
         Self { axes, proj: Some(proj), keys }
     }
 
-    pub(super) fn from_wkt(wkt: &str) -> Result<Self, String> {
-        let unusable = || "the WKT describes no geographic or projected system".to_owned();
-        if wkt.matches(['[', '(']).count() > MAX_WKT_BRACKETS {
-            return Err(unusable());
-        }
-        let node = proj4wkt::Builder::new().parse(wkt).map_err(|_| unusable())?;
-        let (mut axes, datum) = match &node {
-            Node::GEOGCRS(system) => {
-                let degrees = system.unit.as_ref().map_or(1.0, |unit| unit.factor.to_degrees());
-                // Files round the degree's radians in various ways.
-                let degrees_per_unit = if (degrees - 1.0).abs() < 1e-6 { 1.0 } else { degrees };
-                (Axes::Angles { degrees_per_unit }, system.datum.name)
-            }
-            Node::PROJCRS(system) => {
-                let metres = system.unit.as_ref().map_or(1.0, |unit| unit.factor);
-                (Axes::Lengths { metres_per_unit: Some(metres) }, system.geogcs.datum.name)
-            }
-            Node::COMPOUNDCRS(_) => {
-                let proj = proj4wkt::wkt_to_projstring(wkt).map_err(|_| unusable())?;
-                (Self::from_proj(ProjString::new(&proj)).axes, "")
-            }
-            _ => return Err(unusable()),
-        };
-        let datum = epsg::by_datum(datum);
-        let is_rotated = wkt.contains("DERIVINGCONVERSION") || wkt.contains("o_proj=longlat");
-        if is_rotated {
-            axes = Axes::Angles { degrees_per_unit: 1.0 };
-        }
-        let proj = proj4wkt::wkt_to_projstring(wkt).ok().map(|proj| {
-            let proj = with_datum_shift(ProjString::new(&proj), datum.as_ref());
-            if is_rotated { proj.with("proj", "ob_tran").with("o_proj", "longlat") } else { proj }
-        });
-
-        let is_plain = |entry: &epsg::Entry| {
-            !is_rotated
-                && axes == Axes::Angles { degrees_per_unit: 1.0 }
-                && entry.degrees_per_unit == Some(1.0)
-        };
-        let keys = match (own_code(wkt).or(datum.filter(is_plain).map(|entry| entry.code)), &proj) {
-            (Some(code), _) => geokeys::of_code(code, axes),
-            (None, Some(proj)) if !geokeys::can_cite(wkt) => geokeys::of_proj(proj, axes),
-            (None, _) => geokeys::of_wkt(wkt),
-        };
-        Ok(Self { axes, proj, keys })
-    }
-
     /// The ellipsoid's equatorial radius in metres and its flattening; WGS 84's if none is stated.
     pub(super) fn ellipsoid(&self) -> Option<(f64, f64)> {
         self.proj.clone().unwrap_or_default().ellipsoid()
     }
-}
-
-/// Most WKT names its datum but leaves out the shift to WGS 84, which the registry has.
-fn with_datum_shift(proj: ProjString, datum: Option<&epsg::Entry>) -> ProjString {
-    let Some(datum) = datum.filter(|_| !proj.has_known_datum()) else { return proj };
-    let registered = ProjString::new(datum.proj).without(&["pm"]);
-    proj.without(&["a", "b", "rf"]).on(registered)
-}
-
-/// The EPSG code of the whole system, which WKT gives as the last item of its outermost list.
-fn own_code(wkt: &str) -> Option<u16> {
-    let compact: String = wkt.chars().filter(|c| !c.is_whitespace() && *c != '"').collect();
-    if compact.starts_with("COMP") {
-        return None;
-    }
-    let (before, code) = compact.strip_suffix("]]")?.rsplit_once("[EPSG,")?;
-    let code = code.parse().ok().filter(|code| *code < geokeys::USER_DEFINED)?;
-    (before.ends_with("AUTHORITY") || before.ends_with("ID")).then_some(code)
 }

@@ -6,6 +6,7 @@ use memchr::memmem;
 static TABLE: &str = include_str!(concat!(env!("OUT_DIR"), "/epsg.tsv"));
 
 pub(super) const WGS84: u16 = 4326;
+pub(super) const WEB_MERCATOR: u16 = 3857;
 
 /// A registered coordinate system.
 pub(super) struct Entry {

@@ -1,13 +1,15 @@
 //! GeoTIFF's keys (OGC 19-008), read into a CRS and made from one.
 
-use geotiff_core::geokeys::{GeoKeyDirectory, GeoKeyValue};
+use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory, GeoKeyValue};
 
 use super::crs::{Axes, Crs};
 use super::epsg;
 use super::proj::ProjString;
+use crate::{Error, Result};
 
 const MODEL_TYPE: u16 = 1024;
 
+const CITATION: u16 = 1026;
 const GEODETIC_CRS: u16 = 2048;
 const GEODETIC_DATUM: u16 = 2050;
 const ANGULAR_UNITS: u16 = 2054;
@@ -50,9 +52,23 @@ pub(crate) fn read(keys: GeoKeyDirectory) -> Option<Crs> {
     let registered = keys.get_short(PROJECTED_CRS).filter(|code| (1..USER_DEFINED).contains(code));
     let cited = keys.get_ascii(PROJECTED_CITATION).and_then(|text| text.split_once(CITED_WKT));
     if registered.is_none()
-        && let Some(crs) = cited.and_then(|(_, wkt)| Crs::from_wkt(wkt).ok())
+        && let Some(crs) = cited.and_then(|(_, wkt)| super::wkt::parse(wkt).ok())
     {
         return Some(Crs { keys, ..crs });
+    }
+    // Older files know Web Mercator by its name alone, and some put a geographic code here.
+    let names = [CITATION, PROJECTED_CITATION]
+        .map(|id| keys.get_ascii(id).unwrap_or("").replace(['_', '-'], " "));
+    let is_web =
+        names.iter().any(|name| name.contains("Pseudo Mercator") || name.contains("Web Mercator"));
+    let registered = registered.or(is_web.then_some(epsg::WEB_MERCATOR));
+    let entry = registered.and_then(epsg::by_code);
+    if let Some(epsg::Entry { proj, degrees_per_unit: Some(degrees_per_unit), .. }) = entry {
+        return Some(Crs {
+            axes: Axes::Angles { degrees_per_unit },
+            proj: Some(ProjString::new(proj)),
+            keys,
+        });
     }
     let model = keys.get_short(MODEL_TYPE);
     let has = |id| keys.get(id).is_some();
@@ -67,7 +83,7 @@ pub(crate) fn read(keys: GeoKeyDirectory) -> Option<Crs> {
         // GDAL writes "metre" for a system that it could not identify, so a unit alone is no CRS.
         return None;
     }
-    let proj = match registered.and_then(epsg::by_code) {
+    let proj = match entry {
         Some(entry) => Some(ProjString::new(entry.proj)),
         None => projection(&keys, stated_unit.unwrap_or(1.0))
             .and_then(|projection| Some(projection.on(geographic(&keys)?))),
@@ -191,6 +207,22 @@ fn projection(keys: &GeoKeyDirectory, metres_per_unit: f64) -> Option<ProjString
     Some(proj)
 }
 
+/// The directory, numbers and text of `keys`, for a transform that starts at a cell's corner.
+pub(super) fn tag_values(mut keys: GeoKeyDirectory) -> Result<(Vec<u16>, Vec<f64>, String)> {
+    const PIXEL_IS_AREA: u16 = 1;
+    // GDAL parts the names within a citation by bars, which the serialiser would refuse.
+    const BAR: &str = "\u{1f}";
+    keys.set(GT_RASTER_TYPE, GeoKeyValue::Short(PIXEL_IS_AREA));
+    for key in &mut keys.keys {
+        if let GeoKeyValue::Ascii(text) = &mut key.value {
+            *text = text.replace(|c: char| c == '\0' || !c.is_ascii(), "_").replace('|', BAR);
+        }
+    }
+    let unfit = |cause| Error::unusable(format!("the CRS does not fit in a GeoTIFF: {cause}"));
+    let (directory, numbers, text) = keys.serialize().map_err(unfit)?;
+    Ok((directory, numbers, text.replace(BAR, "|")))
+}
+
 fn of_shorts(shorts: &[(u16, u16)]) -> GeoKeyDirectory {
     let mut keys = GeoKeyDirectory::new();
     for &(id, value) in shorts {
@@ -221,8 +253,6 @@ pub(super) fn can_cite(wkt: &str) -> bool {
 }
 
 pub(super) fn of_wkt(wkt: &str) -> GeoKeyDirectory {
-    // A key's text is ASCII, and ends at a bar.
-    let wkt = wkt.replace(|c: char| c == '|' || !c.is_ascii(), "_");
     let mut keys = of_shorts(&[(MODEL_TYPE, USER_DEFINED)]);
     keys.set(PROJECTED_CITATION, GeoKeyValue::Ascii(format!("{CITED_WKT}{wkt}")));
     keys

@@ -74,11 +74,12 @@ impl Georeference {
                 "the grid is sheared (its rows and columns meet at {angle:.4}°): warp it to a square grid"
             )));
         }
-        if self.crs.is_none() && self.fits_degrees(rows, cols) {
+        if let Some(cause) = self.unknown_unit()
+            && self.fits_degrees(rows, cols)
+        {
             return Err(refuse(format!(
-                "{}, and its coordinates look like degrees, which are not a length: \
-                 name the CRS (--crs EPSG:4326 for longitude/latitude)",
-                self.missing_crs()
+                "{cause}, and its coordinates look like degrees, which are not a length: \
+                 name the CRS (--crs EPSG:4326 for longitude/latitude)"
             )));
         }
         if (self.degrees_per_unit().is_some() || self.mercator().is_some()) && !self.is_upright() {
@@ -89,14 +90,19 @@ impl Georeference {
         Ok(())
     }
 
-    pub(crate) fn unit_note(&self) -> Option<String> {
-        let cause = match self.crs.as_ref().map(|crs| crs.axes) {
-            None => self.missing_crs(),
+    /// Why the unit of the coordinates is not known, if it is not.
+    pub(super) fn unknown_unit(&self) -> Option<String> {
+        match self.crs.as_ref().map(|crs| crs.axes) {
+            None => Some(self.missing_crs()),
             Some(Axes::Lengths { metres_per_unit: None }) => {
-                "the map's CRS names no known unit".into()
+                Some("the map's CRS names no known unit".into())
             }
-            Some(_) => return None,
-        };
+            Some(_) => None,
+        }
+    }
+
+    pub(crate) fn unit_note(&self) -> Option<String> {
+        let cause = self.unknown_unit()?;
         Some(format!("{cause}, so lengths are in the unit of its coordinates (--crs can name it)"))
     }
 

@@ -8,8 +8,8 @@ mod ground;
 mod lonlat;
 mod proj;
 pub(crate) mod sidecar;
+mod wkt;
 
-use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory, GeoKeyValue};
 use geotiff_core::transform::GeoTransform;
 
 pub(crate) use crs::Crs;
@@ -69,12 +69,10 @@ impl Georeference {
         GeoTransform { origin_x, pixel_width, skew_x, origin_y, skew_y, pixel_height }
     }
 
-    /// The keys that state the CRS in a GeoTIFF with [`Self::geo_transform`], if there is a CRS.
-    pub fn geo_keys(&self) -> Option<GeoKeyDirectory> {
-        const PIXEL_IS_AREA: u16 = 1;
-        let mut keys = self.crs.as_ref()?.keys.clone();
-        keys.set(GT_RASTER_TYPE, GeoKeyValue::Short(PIXEL_IS_AREA));
-        Some(keys)
+    /// The values of the three GeoTIFF tags that state the CRS, if there is one: the key directory,
+    /// its numbers and its text. They go with [`Self::geo_transform`].
+    pub fn geo_keys(&self) -> Result<Option<(Vec<u16>, Vec<f64>, String)>> {
+        self.crs.as_ref().map(|crs| geokeys::tag_values(crs.keys.clone())).transpose()
     }
 
     /// Takes the user's CRS, unless the map has one of its own that puts it somewhere else.
@@ -85,7 +83,9 @@ impl Georeference {
         let place = |of: &Self| of.lon_lat().and_then(|converter| converter.at(0.0, 0.0));
         let is_in_angles = |of: &Self| of.degrees_per_unit().is_some();
         let agrees = match (place(&self), place(&given)) {
-            _ if self.crs.is_some() && is_in_angles(&self) != is_in_angles(&given) => false,
+            _ if self.unknown_unit().is_none() && is_in_angles(&self) != is_in_angles(&given) => {
+                false
+            }
             (Err(_), _) => return Ok(given),
             (Ok([lon, lat]), Ok(other)) => {
                 (lon - other[0]).hypot(lat - other[1]) < SAME_PLACE_DEGREES

@@ -1,6 +1,7 @@
 //! A reader for each format, all giving the core's rows.
 
 mod buffer;
+mod column_major;
 mod esri;
 mod input;
 mod movingai;

@@ -1,14 +1,12 @@
 //! NumPy's `.npy`, as `numpy.lib.format` describes it.
 
 use std::io::Read;
-use std::sync::Arc;
 
-use archipel::{Number, RowSource, Strip, Work};
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use archipel::Work;
 
-use super::buffer::Pool;
-use super::input::{Store, Stream};
-use super::pixels::{PIECE_BYTES, Pixels, Sample, View, by_width};
+use super::column_major::ColumnMajorRows;
+use super::input::Stream;
+use super::pixels::{Pixels, Sample, View};
 use super::raw::{RawRows, check_size};
 use super::symbols::Symbols;
 use super::{Opened, only_band, side};
@@ -54,8 +52,7 @@ pub(super) fn open<'a>(
     if field(&header, "fortran_order")?.starts_with("True") && rows > 1 && cols > 1 {
         let store = stream.into_store(header_bytes)?;
         check_size(FORMAT, &store, rows, pixels.row_bytes())?;
-        let array = Arc::new(ColumnMajor { store, pixels, rows, pool: Pool::new(work) });
-        return Ok(Opened::new(ColumnMajorRows { array, nodata, next_row: 0 }, land));
+        return Ok(Opened::new(ColumnMajorRows::new(store, pixels, rows, nodata, work), land));
     }
     let mut source = RawRows::new(FORMAT, stream, header_bytes, rows, pixels, work)?;
     source.nodata = nodata;
@@ -112,111 +109,5 @@ fn shape(text: &str) -> Result<(usize, usize)> {
         _ => Err(Error::unusable(format!(
             "a map is a 2-D array, and this one's shape is ({list:.80})"
         ))),
-    }
-}
-
-/// An array in Fortran order.
-struct ColumnMajor {
-    store: Store,
-    pixels: Pixels,
-    rows: usize,
-    pool: Pool,
-}
-
-impl ColumnMajor {
-    /// A strip needs a read for each column, so it is as tall as this many bytes allow.
-    const STRIP_BYTES: usize = 32 << 20;
-    /// Reading this much from one place costs about as much as the system call.
-    const SHORT_READ_BYTES: usize = 2048;
-
-    fn strip_height(&self) -> usize {
-        let worthwhile = Self::SHORT_READ_BYTES / self.pixels.sample.bytes();
-        let worthwhile = worthwhile.max(archipel::strip_height(self.pixels.cols));
-        (Self::STRIP_BYTES / self.pixels.row_bytes()).clamp(1, worthwhile)
-    }
-
-    /// Reads `height` rows from `first`, in row-major order.
-    fn read(&self, first: usize, height: usize, rows: &mut [u8]) -> Result<()> {
-        let (cols, width) = (self.pixels.cols, self.pixels.sample.bytes());
-        // Short columns are read whole, many at a time.
-        let is_short = (self.rows - height) * width <= Self::SHORT_READ_BYTES;
-        let (held, skipped) = if is_short { (self.rows, first) } else { (height, 0) };
-        let group = (PIECE_BYTES / (held * width)).max(64).min(cols);
-        let mut columns = self.pool.take(group * held * width)?;
-        for start in (0..cols).step_by(group) {
-            let columns = &mut columns[..group.min(cols - start) * held * width];
-            let read_bytes = if is_short { columns.len() } else { held * width };
-            for (col, part) in (start..).zip(columns.chunks_mut(read_bytes)) {
-                let cell = col as u64 * self.rows as u64 + (first - skipped) as u64;
-                self.store.read_at(cell * width as u64, part)?;
-            }
-            by_width!(width, transpose(columns, held, skipped, rows, cols, start));
-        }
-        Ok(())
-    }
-}
-
-/// Copies columns of `held` cells, less the first `skipped`, into `rows` from column `start` on.
-fn transpose<T: Pod>(
-    columns: &[u8],
-    held: usize,
-    skipped: usize,
-    rows: &mut [u8],
-    cols: usize,
-    start: usize,
-) {
-    const LANES: usize = 8;
-    let (columns, rows): (&[T], &mut [T]) = (cast_slice(columns), cast_slice_mut(rows));
-    let height = rows.len() / cols;
-    // Square tiles keep both sides in cache even when their strides are powers of two.
-    for top in (0..height).step_by(64) {
-        let rows = &mut rows[top * cols..(top + 64).min(height) * cols];
-        for (at, few) in (start..).step_by(LANES).zip(columns.chunks(LANES * held)) {
-            for (index, row) in (skipped + top..).zip(rows.chunks_exact_mut(cols)) {
-                if few.len() == LANES * held {
-                    let cells: [T; LANES] = std::array::from_fn(|lane| few[lane * held + index]);
-                    row[at..at + LANES].copy_from_slice(&cells);
-                } else {
-                    row[at..]
-                        .iter_mut()
-                        .zip(few.chunks(held))
-                        .for_each(|(cell, column)| *cell = column[index]);
-                }
-            }
-        }
-    }
-}
-
-struct ColumnMajorRows {
-    array: Arc<ColumnMajor>,
-    nodata: Option<Number>,
-    next_row: usize,
-}
-
-impl<'a> RowSource<'a> for ColumnMajorRows {
-    fn cols(&self) -> usize {
-        self.array.pixels.cols
-    }
-
-    fn rows(&self) -> Option<u64> {
-        Some(self.array.rows as u64)
-    }
-
-    fn nodata(&self) -> Option<Number> {
-        self.nodata
-    }
-
-    fn next_strip(&mut self) -> archipel::Result<Option<Strip<'a>>> {
-        let (array, first) = (self.array.clone(), self.next_row);
-        let height = array.strip_height().min(array.rows - first);
-        self.next_row += height;
-        Ok((height > 0).then(|| -> Strip<'a> {
-            Box::new(move |sink| {
-                let ColumnMajor { pixels, pool, .. } = &*array;
-                let mut rows = pool.take(height * pixels.row_bytes())?;
-                array.read(first, height, &mut rows)?;
-                Ok(pixels.push_in_pieces(&mut rows, pool, sink)?)
-            })
-        }))
     }
 }

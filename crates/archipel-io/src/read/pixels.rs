@@ -214,6 +214,16 @@ impl Pixels {
         Ok(values.into_iter().collect())
     }
 
+    /// A warning for `--land 255` on a white mask that was saved in colour.
+    pub fn note_on(&self, land: &Land) -> Option<String> {
+        let is_level = |entry: &Listed| matches!(entry, Listed::Value(Number::Int(1..=255)));
+        (matches!(self.view, View::Colour) && land.listed()?.iter().any(is_level)).then(|| {
+            "the picture is in colour, where values up to 255 are blues: \
+             name a colour, as in --land '#ffffff', or a --band"
+                .into()
+        })
+    }
+
     /// [`Self::push`] for more rows than stay in cache.
     pub fn push_in_pieces(
         &self,

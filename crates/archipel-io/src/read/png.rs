@@ -64,6 +64,7 @@ pub(super) fn open<'a>(stream: Stream<'a>, settings: &Settings, work: &Work) -> 
     let palette: Option<Vec<u32>> =
         palette.map(|bytes| bytes.as_chunks().0.iter().map(colour).collect());
     let land = pixels.land(&settings.land, (1 << bits) - 1, palette.as_deref())?;
+    let notes = pixels.note_on(&settings.land).into_iter().collect();
     let source = PngRows {
         reader,
         pixels: Arc::new(pixels),
@@ -72,7 +73,7 @@ pub(super) fn open<'a>(stream: Stream<'a>, settings: &Settings, work: &Work) -> 
         rows,
         next_row: 0,
     };
-    Ok(Opened { georeference, ..Opened::new(source, land) })
+    Ok(Opened { georeference, notes, ..Opened::new(source, land) })
 }
 
 /// Returns the value that is transparent, or tells `pixels` how to find what is.

@@ -100,6 +100,7 @@ pub(super) fn open<'a>(
         ..Pixels::plain(cols, sample)
     };
     let land = pixels.land(&settings.land, white, None)?;
+    let notes = pixels.note_on(&settings.land).into_iter().collect();
     let georeference = sidecar::locate(stream.path(), None, None);
     let opened = if kind >= b'4' {
         Opened::new(RawRows::new(FORMAT, stream, header.len() as u64, rows, pixels, work)?, land)
@@ -114,5 +115,5 @@ pub(super) fn open<'a>(
         blocks.framing = if is_bitmap { Framing::Characters(count) } else { Framing::Words(count) };
         Opened::new(TextRows::new(blocks, style, cols, Some(rows as u64)), land)
     };
-    Ok(Opened { georeference, ..opened })
+    Ok(Opened { georeference, notes, ..opened })
 }

@@ -48,8 +48,8 @@ impl Symbols {
         Self { agreed, ..self }
     }
 
-    pub fn is_any_listed(&self) -> bool {
-        !self.listed.is_empty()
+    pub fn listed(&self) -> &[char] {
+        &self.listed
     }
 
     /// `None` for a symbol with no agreed meaning, unless `--land` is given.

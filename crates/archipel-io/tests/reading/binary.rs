@@ -7,14 +7,16 @@ use crate::*;
 pub fn npy(descr: &str, is_fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
     let order = if is_fortran { "True" } else { "False" };
     let header = format!("{{'descr': '{descr}', 'fortran_order': {order}, 'shape': {shape}, }}\n");
-    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
+        .concat()
 }
 
 /// Reads `bytes` from a file and from a stream, which must agree.
 fn read_both_ways(bytes: &[u8]) -> Classes {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
-    let from_file = classes(&Map::open(Input::path(file.path()), &labelling(""), &Work::default()).unwrap());
+    let from_file =
+        classes(&Map::open(Input::path(file.path()), &labelling(""), &Work::default()).unwrap());
     assert!(from_file == read(bytes, ""));
     from_file
 }
@@ -35,10 +37,14 @@ fn store(value: i128, dtype: &str) -> Vec<u8> {
 fn check_npy(rows: usize, cols: usize, dtype: &str, is_fortran: bool) {
     let least = if dtype.contains('u') { 0 } else { -2 };
     let value = |row: usize, col: usize| ((row * 5 + col * col) % 7) as i128 + least;
-    let cell = |at| if is_fortran { value(at % rows, at / rows) } else { value(at / cols, at % cols) };
+    let cell =
+        |at| if is_fortran { value(at % rows, at / rows) } else { value(at / cols, at % cols) };
     let data: Vec<u8> = (0..rows * cols).flat_map(|at| store(cell(at), dtype)).collect();
-    let expected: Classes = (0..rows).map(|row| (0..cols).map(|col| value(row, col)).collect()).collect();
-    assert!(read_both_ways(&npy(dtype, is_fortran, &format!("({rows}, {cols})"), &data)) == expected);
+    let expected: Classes =
+        (0..rows).map(|row| (0..cols).map(|col| value(row, col)).collect()).collect();
+    assert!(
+        read_both_ways(&npy(dtype, is_fortran, &format!("({rows}, {cols})"), &data)) == expected
+    );
 }
 
 proptest! {
@@ -78,7 +84,10 @@ fn npy_of_booleans_characters_and_odd_shapes() {
     assert_eq!(read(npy("|S1", false, "(1, 3)", b"LWL"), ""), [[1, 0, 1]]);
     assert_eq!(read(npy(">U1", false, "(1, 2)", b"\0\0\0.\0\0\0#"), "#"), [[0, 1]]);
     assert_eq!(read(npy("|u1", false, "(1, 2, 1)", &[3, 4]), ""), [[3], [4]]);
-    assert_eq!(open(npy("|u1", false, "(0, 5)", &[]), &labelling("")).unwrap().islands().count(), 0);
+    assert_eq!(
+        open(npy("|u1", false, "(0, 5)", &[]), &labelling("")).unwrap().islands().count(),
+        0
+    );
     assert_eq!(open(npy("|u1", true, "(5, 0)", &[]), &labelling("")).unwrap().islands().count(), 0);
     assert!(refusal(npy("|u1", false, "(2, 2, 2)", &[0; 8]), &labelling("")).contains("2-D"));
     assert!(refusal(npy("<c8", false, "(1, 1)", &[0; 8]), &labelling("")).contains("<c8"));
@@ -91,6 +100,10 @@ fn pnm_values_are_not_rescaled() {
     let picture = b"P6 3 1 255\n\x2e\x8b\x57\0\0\0\xff\xff\xff";
     assert_eq!(read(picture, ""), [[0x2e8b57, 0, 0xffffff]]);
     assert_eq!(read(picture, "#2e8b57"), [[1, 0, 0]]);
-    assert_eq!(classes(&open(picture, &Settings { band: Some(2), ..labelling("") }).unwrap()), [[0x8b, 0, 0xff]]);
+    assert!(open(picture, &labelling("255")).unwrap().notes()[0].contains("#ffffff"));
+    assert_eq!(
+        classes(&open(picture, &Settings { band: Some(2), ..labelling("") }).unwrap()),
+        [[0x8b, 0, 0xff]]
+    );
     assert_eq!(read(b"P5 2 1 7\n\x07\x00", "#ffffff"), [[1, 0]]);
 }

@@ -30,8 +30,10 @@ fn outside_samples() -> Vec<Vec<u8>> {
         eprintln!("skipped: ARCHIPEL_TEST_DATA is not set");
         return Vec::new();
     };
-    let folders = ["tiff", "pngsuite"].map(|name| fs::read_dir(std::path::Path::new(&data).join(name)).unwrap());
-    let mut paths: Vec<_> = folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    let folders = ["tiff", "pngsuite"]
+        .map(|name| fs::read_dir(std::path::Path::new(&data).join(name)).unwrap());
+    let mut paths: Vec<_> =
+        folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "tif" || ending == "png"));
     paths.sort();
     paths.iter().map(|path| fs::read(path).unwrap()).filter(|bytes| bytes.len() < 5000).collect()
@@ -42,7 +44,7 @@ fn a_cut_off_file_is_refused_or_gives_the_whole_map() {
     let settings = Settings { band: Some(1), ..labelling("100..") };
     for whole in outside_samples().into_iter().chain(samples().split_off(9)) {
         let expected = classes(&open(&whole, &settings).unwrap());
-        for len in (16..whole.len()).step_by(whole.len() / 12) {
+        for len in (8..whole.len()).step_by(whole.len().div_ceil(12)) {
             if let Ok(map) = open(&whole[..len], &settings) {
                 assert_eq!(classes(&map), expected);
             }
@@ -74,7 +76,8 @@ fn no_change_to_a_file_causes_a_panic() {
     let mut all = samples();
     let outside = outside_samples();
     all.extend(std::iter::repeat_n(samples(), outside.len() / all.len()).flatten().chain(outside));
-    let byte = prop_oneof![any::<u8>(), prop::sample::select(b"\0\x01\xff019,;\t \n\"[]-.L#".to_vec())];
+    let byte =
+        prop_oneof![any::<u8>(), prop::sample::select(b"\0\x01\xff019,;\t \n\"[]-.L#".to_vec())];
     let edits = prop::collection::vec((any::<prop::sample::Index>(), byte, 0..8), 1..5);
     let lands = prop::sample::select(vec!["", "1..", "#"]);
     proptest!(cases(3000), |(at in 0..all.len(), edits in edits, land in lands, has_band: bool)| {

@@ -15,7 +15,12 @@ use proptest::test_runner::RngSeed;
 type Classes = Vec<Vec<i128>>;
 
 fn cases(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 fn open(bytes: impl AsRef<[u8]>, settings: &Settings) -> Result<Map> {
@@ -30,7 +35,8 @@ fn labelling(land: &str) -> Settings {
 /// Each cell's class, 0 off land.
 fn classes(map: &Map) -> Classes {
     let (islands, grid) = (map.islands(), map.islands().grid());
-    let class = |row, col| islands.island_at(Cell { row, col }).map_or(0, |island| islands.class(island));
+    let class =
+        |row, col| islands.island_at(Cell { row, col }).map_or(0, |island| islands.class(island));
     (0..grid.rows).map(|row| (0..grid.cols).map(|col| class(row, col)).collect()).collect()
 }
 
@@ -46,7 +52,9 @@ fn read(bytes: impl AsRef<[u8]>, land: &str) -> Classes {
 #[track_caller]
 fn refusal(bytes: impl AsRef<[u8]>, settings: &Settings) -> String {
     match open(&bytes, settings) {
-        Ok(map) => panic!("{:?} was read as {:?}", String::from_utf8_lossy(bytes.as_ref()), classes(&map)),
+        Ok(map) => {
+            panic!("{:?} was read as {:?}", String::from_utf8_lossy(bytes.as_ref()), classes(&map))
+        }
         Err(error) => error.to_string(),
     }
 }

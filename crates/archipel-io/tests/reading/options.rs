@@ -45,7 +45,8 @@ fn wrong_calls_are_found_before_the_map_is_read() {
         Settings { cell_size: size(1.0), ..path(true, false) },
         Settings { metric: Some(MetricName::Euclidean), ..path(true, false) },
     ] {
-        let error = Map::open(Input::path("no such file"), &settings, &Work::default()).err().unwrap();
+        let error =
+            Map::open(Input::path("no such file"), &settings, &Work::default()).err().unwrap();
         assert!(error.is_wrong_call(), "{settings:?}: {error}");
     }
 }

@@ -26,7 +26,10 @@ fn every_form_gives_the_same_pairs() {
 #[test]
 fn what_is_unclear_is_refused() {
     for (text, cause) in [
-        ("from_row,from_col,to_row,to_col\n1,2,3,4\n1,-2,3,4\n", "line 3, column 1: expected from_col"),
+        (
+            "from_row,from_col,to_row,to_col\n1,2,3,4\n1,-2,3,4\n",
+            "line 3, column 1: expected from_col",
+        ),
         ("1,2,3.5,4\n", "expected to_row"),
         ("x1,y1,x2,y2\n1,2,3,4\n", "expected from_row"),
         ("0,1,2,3,4\n", "expected the header"),

@@ -32,8 +32,10 @@ fn every_way_of_writing_a_mask_gives_the_same_map() {
         "My map of 2024\n3 4\n1 0 0 1\n1 1 0 0\n0 0 1 1\n",
         "# 3 by 4\n1 0 0 1\n1 1 0 0\n0 0 1 1\n",
         "Forest, 2020,,\n,,,\n1,0,0,1\n1,1,0,0\n0,0,1,1\n,,,\n",
+        "Forest,,,\nSurvey,,,\nA,B,C,D\n1,0,0,1\n1,1,0,0\n0,0,1,1\n",
         "3,4,,\n1,0,0,1\n1,1,0,0\n0,0,1,1\n",
         ",0,1,2,3\n0,1,0,0,1\n1,1,1,0,0\n2,0,0,1,1\n",
+        "# Exported: today\n# Source: a survey\n# Units: none\n,0,1,2,3\n0,1,0,0,1\n1,1,1,0,0\n2,0,0,1,1\n",
         "0,1,2,3\n1,0,0,1\n1,1,0,0\n0,0,1,1\n",
         "0,1,0,0,1\n1,1,1,0,0\n2,0,0,1,1\n",
         "A,B,C,D\n1,0,0,1\n1,1,0,0\n0,0,1,1\n",
@@ -63,7 +65,10 @@ fn every_way_of_writing_a_mask_gives_the_same_map() {
     for text in spellings {
         assert_eq!(read(text, ""), MASK, "{text:?}");
         if !text.starts_with(['P', '\u{feff}']) {
-            let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+            let utf16 = format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>();
             assert_eq!(read(utf16, ""), MASK, "{text:?} in UTF-16");
         }
     }
@@ -79,6 +84,7 @@ fn symbols_are_land_when_listed() {
         ("X,O,O,X\nX,X,O,O\nO,O,X,X\n", "X"),
         ("#  #\n##  \n  ##\n", "#"),
         (" ## \n  ##\n##  \n", " "),
+        ("#110\n0011\n1100\n", "#,0"),
         ("S11E\n0011\n1100\n", "0,S,E"),
         ("S 255 1 E\n0 0 254 1\n1 1 0 0\n", "0,S,E"),
         ("█░░█\n██░░\n░░██\n", "█"),
@@ -90,7 +96,10 @@ fn symbols_are_land_when_listed() {
     ] {
         assert_eq!(read(text, land), MASK, "{text:?}");
     }
-    assert_eq!(read("#####\n# # #\n# # #\n", "#"), [[1, 1, 1, 1, 1], [1, 0, 1, 0, 1], [1, 0, 1, 0, 1]]);
+    assert_eq!(
+        read("#####\n# # #\n# # #\n", "#"),
+        [[1, 1, 1, 1, 1], [1, 0, 1, 0, 1], [1, 0, 1, 0, 1]]
+    );
     assert_eq!(read("#,.|\n..,#\n", "#"), [[1, 0, 0, 0], [0, 0, 0, 1]]);
 }
 
@@ -120,7 +129,10 @@ fn rows_that_resemble_headers_stay_rows() {
     assert_eq!(read(",1,0\n1,,1\n", ""), [[0, 1, 0], [1, 0, 1]]);
     assert_eq!(read(",,\n1,,1\n,,\n1,1,\n", ""), [[0, 0, 0], [1, 0, 1], [0, 0, 0], [1, 1, 0]]);
     assert_eq!(read("0.7\n0.2\n", "0.5.."), [[1], [0]]);
-    assert_eq!(read("9007199254740993 -9007199254740993", ""), [[9007199254740993, -9007199254740993]]);
+    assert_eq!(
+        read("9007199254740993 -9007199254740993", ""),
+        [[9007199254740993, -9007199254740993]]
+    );
 }
 
 #[test]
@@ -129,18 +141,25 @@ fn errors_give_the_place_and_what_was_expected() {
         ("1 0 1\n1 0\n1 0 1\n", "line 2, column 4: expected 3 cells in this row, found 2"),
         ("1 0 1\r1 0 1\r1 0 1 1\r", "line 3, column 7: expected 3 cells in this row, found 4"),
         ("1 oops 1\n1 0 1\n1 0 1\n", "line 1, column 3: expected a number, found \"oops\""),
+        ("#DIV/0!,0,1\n1,0,1\n1,0,1\n", "line 1, column 1: expected a number, found \"#DIV/0!\""),
         ("101\n1x1\n", "line 2, column 2: expected a number, L or W, found 'x'"),
-        ("#..#\n", "line 1, column 1: expected a number, L or W, found '#'; the map holds '#', '.'"),
+        (
+            "#..#\n",
+            "line 1, column 1: expected a number, L or W, found '#'; the map holds '#', '.'",
+        ),
         ("3\n101\n010\n", "line 4, column 1: expected 3 rows, as the header states, found 2"),
-        ("1 3\n101\n010\n", "line 3, column 1: expected the map to end after 1 row"),
+        ("1 3\n101\n010\n", "line 3, column 1: expected the map to end with row 1"),
         ("2 4\n101\n010\n", "line 2, column 1: expected 4 cells in this row, found 3; line 1"),
         ("1,0\n,\n0,1\n", "line 2, column 1: expected cells, found an empty row"),
         ("[[1,0],[1]]", "line 1, column 10: expected 2 cells in this row, found 1"),
         ("[[1,0],[1,0]", "line 1, column 13: expected `]`, but the input ends"),
         ("[[[1,0]]]", "line 1, column 3: expected a cell or `]`"),
-        ("ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\n1 0 0 1", "line 4, column 12: expected cellsize"),
+        (
+            "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\n1 0 0 1",
+            "line 4, column 12: expected cellsize",
+        ),
         (" \n\n", "the input is empty"),
-        ("1\00\0", "the input is not UTF-8 text"),
+        ("1\x000\x00", "the input is not UTF-8 text"),
     ] {
         let message = refusal(text, &labelling(""));
         assert!(message.starts_with(start), "{text:?}: {message}");
@@ -149,7 +168,12 @@ fn errors_give_the_place_and_what_was_expected() {
     assert!(refusal(long, &labelling("")).starts_with("line 200001, column 5:"));
 }
 
-fn join(rows: &Classes, write: fn(&i128) -> String, between_cells: &str, between_rows: &str) -> String {
+fn join(
+    rows: &Classes,
+    write: fn(&i128) -> String,
+    between_cells: &str,
+    between_rows: &str,
+) -> String {
     let row = |row: &Vec<i128>| row.iter().map(write).collect::<Vec<_>>().join(between_cells);
     rows.iter().map(row).collect::<Vec<_>>().join(between_rows)
 }
@@ -197,7 +221,9 @@ proptest! {
 #[test]
 fn rows_are_whole_across_blocks() {
     for (height, width) in [(700, 401), (2, 150_000)] {
-        let rows: Classes = (0..height).map(|row| (0..width).map(|col| (row * 7 + col * col) % 13).collect()).collect();
+        let rows: Classes = (0..height)
+            .map(|row| (0..width).map(|col| (row * 7 + col * col) % 13).collect())
+            .collect();
         for text in separated_forms(&rows, i128::to_string).iter().skip(5) {
             assert!(read(text, "") == rows, "{text:.40}");
         }

@@ -6,7 +6,12 @@ use crate::*;
 /// Two islands, two columns apart in one row.
 fn placed(transform: [f64; 6], crs: Option<&str>, settings: &Settings) -> Result<Map> {
     let mut source = ArraySource::new(Values::U8(&[1, 0, 1, 0]), 4)?;
-    Map::from_source(&mut source, Some(Georeference::new(transform, crs)), settings, &Work::default())
+    Map::from_source(
+        &mut source,
+        Some(Georeference::new(transform, crs)),
+        settings,
+        &Work::default(),
+    )
 }
 
 fn gap(transform: [f64; 6], crs: &str) -> (f64, String) {
@@ -22,7 +27,10 @@ const TENTH: [f64; 6] = [0.1, 0.0, 5.0, 0.0, -0.1, 0.05];
 fn a_projected_map_keeps_its_own_unit() {
     assert_eq!(gap(THIRTY, "epsg:32633"), (60.0, "m".into()));
     assert_eq!(gap(THIRTY, "urn:ogc:def:crs:EPSG::2263"), (60.0, "us-ft".into()));
-    assert_eq!(gap(THIRTY, "+proj=laea +lat_0=52 +lon_0=10 +ellps=GRS80 +units=km"), (60.0, "km".into()));
+    assert_eq!(
+        gap(THIRTY, "+proj=laea +lat_0=52 +lon_0=10 +ellps=GRS80 +units=km"),
+        (60.0, "km".into())
+    );
     assert_eq!(gap([3.0, 8.0, 0.0, 4.0, -6.0, 0.0], "32633").0, 10.0);
 }
 
@@ -51,7 +59,14 @@ fn what_cannot_be_measured_is_refused_but_can_be_labelled() {
         let error = placed(transform, crs, &Settings::default()).err().unwrap();
         assert!(error.to_string().contains(cause) && !error.is_wrong_call(), "{error}");
         assert!(placed(transform, crs, &labelling("")).is_ok());
-        assert!(placed(transform, crs, &Settings { cell_size: "5".parse().ok(), ..Settings::default() }).is_ok());
+        assert!(
+            placed(
+                transform,
+                crs,
+                &Settings { cell_size: "5".parse().ok(), ..Settings::default() }
+            )
+            .is_ok()
+        );
     }
 }
 
@@ -69,7 +84,11 @@ fn crs_supplies_a_missing_system_only() {
 fn a_map_of_all_longitudes_wraps() {
     let wraps = |width, wrap| {
         let settings = Settings { wrap, ..Settings::default() };
-        placed([width, 0.0, -180.0, 0.0, -1.0, 0.0], Some("EPSG:4326"), &settings).unwrap().islands().grid().wrap
+        placed([width, 0.0, -180.0, 0.0, -1.0, 0.0], Some("EPSG:4326"), &settings)
+            .unwrap()
+            .islands()
+            .grid()
+            .wrap
     };
     assert!(wraps(90.0, None) && wraps(89.999_99, None) && wraps(80.0, Some(true)));
     assert!(!wraps(90.0, Some(false)) && !wraps(80.0, None));
@@ -78,7 +97,8 @@ fn a_map_of_all_longitudes_wraps() {
 #[test]
 fn tables_gain_the_coordinates_of_their_cells() {
     let map = placed(THIRTY, Some("EPSG:32633"), &Settings::default()).unwrap();
-    let table = map.with_coordinates(island_table(map.islands(), map.metric(), map.gap_rule()).unwrap());
+    let table =
+        map.with_coordinates(island_table(map.islands(), map.metric(), map.gap_rule()).unwrap());
     assert_eq!(table.floats("centroid_x").unwrap(), [500_015.0, 500_075.0]);
     assert_eq!(table.floats("to_x").unwrap(), [500_075.0, 500_015.0]);
     assert_eq!(table.floats("from_y").unwrap(), [0.0, 0.0]);

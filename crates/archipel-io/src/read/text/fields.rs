@@ -232,14 +232,17 @@ impl Fields {
                 end += 1;
             }
             // Up to 18 digits can't overflow.
-            let is_whole = (1..=18).contains(&(end - first_digit));
+            let digits = end - first_digit;
+            let is_whole = (1..=18).contains(&digits);
             if is_whole && row.get(end) == Some(&b'.') {
                 end += 1 + row[end + 1..].iter().take_while(|&&byte| byte == b'0').count();
+                // This is how numpy.savetxt writes a digit.
+                end += if row[end..].starts_with(b"e+00") { 4 } else { 0 };
             }
             if is_whole && ends_at(end) {
                 numbers.push_int(if is_negative { -size } else { size });
             } else if let Ok((value, len)) = fast_float2::parse_partial(&row[start..])
-                && end - first_digit <= 18
+                && digits <= 18
                 && ends_at(start + len)
             {
                 end = start + len;

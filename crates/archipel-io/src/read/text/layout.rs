@@ -10,8 +10,8 @@ use super::{Block, Blocks, Style, is_hollow};
 use crate::read::symbols::Symbols;
 use crate::{Error, Result};
 
-/// How many lines are looked at. The map must have begun within the first two thirds of them.
-pub(super) const SAMPLE_LINES: usize = 96;
+/// How many lines are looked at. The map must begin within them.
+const SAMPLE_LINES: usize = 96;
 /// How many fields of a line tell what kind of line it is.
 pub(super) const SAMPLE_FIELDS: usize = 48;
 /// In the order tried. A comma comes after those that let it be a decimal mark.
@@ -49,7 +49,10 @@ impl Spacing {
     }
 
     /// The spacing of `body`, some lines that are taken to be rows.
-    fn of(body: &[&[u8]], symbols_are_listed: bool) -> Self {
+    fn of(body: &[&[u8]], listed: &[char]) -> Self {
+        if listed.contains(&' ') {
+            return Self::Packed { has_space_cells: true };
+        }
         let line = body[0];
         let splits_into_cells = |separator: Separator, line: &[u8]| {
             let tokens = separator.split(line).filter(|field| !field.is_empty()).take(8);
@@ -91,10 +94,14 @@ impl Spacing {
         // A single column of such values as `0.5` and `nan`.
         let is_value =
             |line: &&[u8]| matches!(Token::of(line, false), Token::Int(_) | Token::Float(_));
-        if !symbols_are_listed && body.iter().all(is_value) {
+        if listed.is_empty() && body.iter().all(is_value) {
             return Self::Separated(Separator::Spaces);
         }
-        Self::Packed { has_space_cells: body.iter().any(is_spaced) }
+        // Spaces at a line's ends are cells if they are what makes the lines equally long.
+        let margins = |line: &[u8]| (line.trim_ascii_start().len(), line.trim_ascii_end().len());
+        let is_padded = body.iter().all(|other| other.len() == line.len())
+            && body.iter().any(|other| margins(other) != margins(line));
+        Self::Packed { has_space_cells: is_padded || body.iter().any(is_spaced) }
     }
 }
 
@@ -115,6 +122,16 @@ fn filled_lines(block: &Block) -> Vec<usize> {
     (0..block.rows.len()).filter(is_filled).take(SAMPLE_LINES).collect()
 }
 
+/// Which of `lines` is surely a row: one well below any words and headers, yet above a footer.
+fn typical_row(block: &Block, lines: &[usize]) -> usize {
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() && !b"LWlw".contains(byte);
+    let has_word = |index: &usize| {
+        block.row(*index).windows(3).take(SAMPLE_FIELDS).any(|three| three.iter().all(is_letter))
+    };
+    let first = lines.iter().position(|index| !has_word(index)).unwrap_or(0);
+    first + (lines.len() - first) * 2 / 3
+}
+
 pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
     let mut wanted = SAMPLE_LINES / 4;
     let lines = loop {
@@ -129,14 +146,15 @@ pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
         return Err(Error::unusable("the input is empty: expected a map"));
     }
     let block = blocks.held();
-    let (above, body) = lines.split_at(lines.len() * 2 / 3);
+    let (above, body) = lines.split_at(typical_row(block, &lines));
     let body_rows: Vec<&[u8]> = body.iter().map(|&index| block.row(index)).collect();
-    let is_listed = Symbols::packed(land).is_any_listed();
+    let packed_symbols = Symbols::packed(land);
+    let listed = packed_symbols.listed();
     let (spacing, preamble) = match blocks.framing {
         Framing::Lists(lists) if !lists.has_string_rows() => {
-            (Spacing::Separated(Separator::Loose), Preamble::none(0))
+            (Spacing::Separated(Separator::Loose), Preamble::default())
         }
-        Framing::Lists(_) => (Spacing::of(&body_rows, is_listed), Preamble::none(0)),
+        Framing::Lists(_) => (Spacing::of(&body_rows, listed), Preamble::default()),
         _ => {
             // A drawing may show what it is in one line only, such as its top wall.
             let is_wall = |row: &&[u8]| {
@@ -144,7 +162,7 @@ pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
             };
             let walls = above.iter().map(|&index| block.row(index)).filter(is_wall);
             let spacing =
-                Spacing::of(&body_rows.iter().copied().chain(walls).collect::<Vec<_>>(), is_listed);
+                Spacing::of(&body_rows.iter().copied().chain(walls).collect::<Vec<_>>(), listed);
             (spacing, Preamble::read(blocks, &lines, above.len(), spacing)?)
         }
     };
@@ -189,8 +207,8 @@ pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
 
     let (style, symbols) = match spacing {
         Spacing::Packed { has_space_cells } => {
-            let symbols = Symbols::packed(land);
-            (Style::Packed(Box::new(Packed::new(symbols.clone(), has_space_cells))), symbols)
+            let packed = Packed::new(packed_symbols.clone(), has_space_cells);
+            (Style::Packed(Box::new(packed)), packed_symbols)
         }
         Spacing::Separated(separator) => {
             let symbols = Symbols::among_numbers(land);

@@ -110,7 +110,7 @@ impl<'a> TextRows<'a> {
             let spaces =
                 block.text[extra.clone()].iter().take_while(|&&byte| is_space(byte)).count();
             let message =
-                format!("expected the map to end after {stated} rows, as the header states");
+                format!("expected the map to end with row {stated}, as the header states");
             return Err(block.error(extra.start + spaces, message));
         }
         self.rows_read += block.rows.len() as u64;

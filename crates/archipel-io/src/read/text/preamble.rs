@@ -15,6 +15,7 @@ pub(super) struct Stated {
     pub line: u64,
 }
 
+#[derive(Default)]
 pub(super) struct Preamble {
     /// The index of the line after its last.
     pub end: usize,
@@ -27,10 +28,6 @@ pub(super) struct Preamble {
 }
 
 impl Preamble {
-    pub fn none(first_row: usize) -> Self {
-        Self { end: 0, first_row, stated: None, has_index: false, notes: Vec::new() }
-    }
-
     /// Reads the first of the held `lines`, of which the one at `typical` is taken to be a row.
     pub fn read(
         blocks: &mut Blocks,
@@ -38,7 +35,7 @@ impl Preamble {
         typical: usize,
         spacing: Spacing,
     ) -> Result<Self> {
-        let mut preamble = Self::none(lines[0]);
+        let mut preamble = Self { first_row: lines[0], ..Self::default() };
         let cols = spacing.count(blocks.held().row(lines[typical]));
         let (mut titles, mut has_names) = (Vec::new(), false);
         for (at, &index) in lines[..typical].iter().enumerate() {
@@ -46,8 +43,11 @@ impl Preamble {
             let text = |at: usize| block.row(lines[at]);
             let line = block.line_at(block.rows[index].start);
             let below: Vec<&[u8]> = (at + 1..lines.len()).map(text).collect();
+            let body = &below[typical - at - 1..];
+            let is_above_a_row =
+                || spacing.count(below[0]) == cols && !is_title(below[0], body, spacing, cols);
             let names = match spacing {
-                Spacing::Separated(separator) if !has_names => {
+                Spacing::Separated(separator) if !has_names && is_above_a_row() => {
                     column_names(text(at), &below, separator)
                 }
                 _ => None,
@@ -56,7 +56,7 @@ impl Preamble {
                 let index = if has_index { ", and the first column as row names" } else { "" };
                 preamble.notes.push(format!("line {line} was read as column names{index}"));
                 (preamble.has_index, has_names) = (has_index, true);
-            } else if is_title(text(at), &below[typical - at - 1..], spacing, cols) {
+            } else if is_title(text(at), body, spacing, cols) {
                 titles.push(line);
             } else if preamble.stated.is_some()
                 || has_names
@@ -249,7 +249,10 @@ fn column_names(line: &[u8], below: &[&[u8]], separator: Separator) -> Option<bo
         _ if count != cols || names.len() != first.len() => None,
         Token::Empty => (is_header(rest) && has_labelled_rows()).then_some(true),
         _ if are_names(&names) => Some(false),
-        Token::Word if first[0] != Token::Word || counts_from(0, rest) => {
+        Token::Word | Token::Symbol(_)
+            if number(corner).is_none()
+                && (number(&first[0]).is_some() || counts_from(0, rest)) =>
+        {
             (is_header(rest) && has_labelled_rows()).then_some(true)
         }
         _ => (separator.delimiter().is_some() && is_bare_count(&names, cells)).then_some(false),
@@ -288,7 +291,12 @@ fn is_title(line: &[u8], body: &[&[u8]], spacing: Spacing, cols: usize) -> bool 
         |symbol: char| !body.iter().any(|row| characters(row).any(|(_, other)| other == symbol));
     let symbols = || characters(line).map(|(_, symbol)| symbol).take(200);
     let is_of_values = body[0].iter().any(|byte| byte.is_ascii_digit() || b"LWlw".contains(byte));
-    if is_of_values && line.starts_with(b"#") && is_foreign('#') {
+    let is_comment = line.starts_with(b"# ") && symbols().any(char::is_alphabetic);
+    if is_of_values
+        && line.starts_with(b"#")
+        && is_foreign('#')
+        && (is_comment || spacing.count(line) != cols)
+    {
         return true;
     }
     let letters = symbols().filter(|&symbol| symbol.is_alphabetic() && is_foreign(symbol)).count();

@@ -7,6 +7,7 @@ use super::damaged;
 use super::image::Image;
 use crate::Result;
 use crate::read::buffer::{Buffer, Pool};
+use crate::read::pixels::swap_bytes;
 
 /// Blocks that shrank this many times over are plain enough to have twins.
 const TWIN_RATIO: usize = 24;
@@ -128,6 +129,10 @@ impl<'a> Cursor<'a> {
             window.chunks_exact(len).zip(block.chunks_exact_mut(image.block_row_bytes()))
         {
             to[..len].copy_from_slice(from);
+        }
+        // libtiff compresses samples in the file's byte order, as if they were in its own.
+        if image.is_swapped() {
+            swap_bytes(block, image.sample.bytes());
         }
         Ok(())
     }

@@ -116,7 +116,7 @@ pub(super) fn open<'a>(stream: Stream<'a>, settings: &Settings, work: &Work) -> 
     let (transform, crs) = tags::place(ifd);
     let georeference = sidecar::locate(path.as_deref(), transform, crs);
 
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(pixels.note_on(&settings.land));
     let pages = 1 + others.iter().filter(|other| tags::is_page(other)).count();
     if pages > 1 {
         notes.push(format!("the file holds {pages} images, and only the first was read"));
