@@ -114,6 +114,13 @@ fn hard_shapes_are_exact() {
 }
 
 #[test]
+fn a_band_that_takes_more_searches_than_are_kept_is_exact() {
+    let map = Map::from_fn(10, 151, |_, _| true).with(Connectivity::Eight, true);
+    assert!(searches(&map, &globe(map.grid)) > 30);
+    assert_exact(&map, &globe(map.grid), 1);
+}
+
+#[test]
 fn hard_shapes_take_few_searches() {
     let mut maps = shapes::named(128);
     maps.push(("rectangle", Map::from_fn(40, 301, |_, _| true)));

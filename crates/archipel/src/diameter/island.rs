@@ -65,6 +65,8 @@ struct State {
     /// The pair that `Surveyor::walk` joins.
     walked: Option<Pair>,
     next_end: Option<Spot>,
+    /// The cell with which `next_end` may beat the best pair.
+    partner: Option<Spot>,
     next_middle: Option<Spot>,
     /// Costs are recorded from the first middle on, since earlier ones would drop few cells.
     bounding: bool,
@@ -98,6 +100,7 @@ impl<'a> Surveyor<'a> {
             best: Pair::new(0, start, start),
             walked: None,
             next_end: None,
+            partner: None,
             next_middle: None,
             bounding: false,
         };
@@ -158,15 +161,20 @@ impl<'a> Surveyor<'a> {
         }
         state.next_end = Some(farthest);
         if role == Role::End && !self.candidates.pieces.is_empty() {
-            let mut walk = search.walk_back(&self.terrain, farthest, source);
-            let middle = walk.find(|&(_, left)| 2 * left <= reach).map(|(spot, _)| spot);
-            state.next_middle = middle.filter(|spot| !self.candidates.table.sources.contains(spot));
+            // The middle of the way to the partner settles that pair, if it is a long one.
+            let middle = |end| {
+                let whole = search.cost(end);
+                let (middle, _) = search
+                    .walk_back(&self.terrain, end, source)
+                    .find(|&(_, left)| 2 * left <= whole)?;
+                (!self.candidates.table.sources.contains(&middle)).then_some(middle)
+            };
+            let partner = state.partner.filter(|&partner| 4 * search.cost(partner) >= 3 * reach);
+            state.next_middle = partner.and_then(middle).or_else(|| middle(farthest));
         }
-        if state.question.wants_walk
-            && role == Role::End
-            && state.best.ends[0] == source
-            && state.best.cost == needed
-        {
+        // Tracing now, while the costs are at hand, usually saves a search at the end.
+        let leads = state.best.ends[0] == source && state.best.cost == needed;
+        if state.question.wants_walk && role == Role::End && leads {
             self.trace(lane, state.best)?;
             state.walked = Some(state.best);
         }
@@ -182,8 +190,8 @@ impl<'a> Surveyor<'a> {
             } else {
                 (at_least - 1, None)
             };
-            state.next_end =
-                self.sieve.open_end(&mut self.candidates, cost, ties_until, self.work)?;
+            let open = self.sieve.open_pair(&mut self.candidates, cost, ties_until, self.work)?;
+            (state.next_end, state.partner) = open.map(|[end, partner]| (end, partner)).unzip();
         }
         if self.candidates.pieces.is_empty() {
             return Ok([None, None]);
@@ -202,6 +210,7 @@ impl<'a> Surveyor<'a> {
             self.walk.push(self.terrain.cell(spot));
             if self.walk.len().is_multiple_of(1 << 18) {
                 self.work.check()?;
+                self.work.reserve(size_of_val(&self.walk[..]) as u64 / 2, "the diameter's walk")?;
             }
         }
         self.walk.reverse();

@@ -2,9 +2,10 @@
 //!
 //! `schedule` orders the islands and shares them among the threads. For each, `island` searches
 //! from a few cells, `candidates` keeps the cells that may still be an end, and `sieve` finds the
-//! next one to search from, or proves that none is left.
+//! next one to search from, or proves that none is left, from the `extent` of their costs.
 
 mod candidates;
+mod extent;
 mod island;
 mod schedule;
 mod sieve;
@@ -49,7 +50,8 @@ pub struct DiameterSearch {
 /// first in row-major order.
 ///
 /// It takes a few searches of each island that could win, and at worst one from each of its cells.
-/// On a plane a search takes time and space in proportion to the runs; on a globe, to the cells.
+/// A search takes time and space in proportion to the runs on a plane with few lakes, and
+/// otherwise to the cells.
 ///
 /// ```
 /// use archipel::{Cell, Islands, Metric, Rules, diameter};

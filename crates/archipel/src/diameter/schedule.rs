@@ -2,7 +2,8 @@
 
 use std::{
     cmp::Reverse,
-    sync::{Mutex, PoisonError},
+    ops::Range,
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use super::{
@@ -17,8 +18,9 @@ use crate::{
 const STAGE: &str = "measuring diameters";
 /// About the number of searches that an island takes.
 const USUAL_SEARCHES: u64 = 6;
-/// From this many nanoseconds a search, an island is worth two threads.
-const PAIRED_EFFORT: u64 = 200_000;
+/// The nanoseconds a search at which an island gets two threads. Below, they would mostly wait;
+/// above, a second search's memory is more than half a gigabyte.
+const PAIRED_EFFORT: Range<u64> = 200_000..300_000_000;
 /// A thread takes small islands in batches of about this many nanoseconds a search.
 const BATCH_EFFORT: u64 = 20_000;
 
@@ -177,7 +179,7 @@ impl<'a> Schedule<'a> {
             self.members.of(island),
             question,
             &mut |terrain, search, source| {
-                if left > PAIRED_EFFORT {
+                if left > PAIRED_EFFORT.start {
                     self.work.advance(left / 4);
                     left -= left / 4;
                 }
@@ -196,10 +198,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// Cuts a list of islands into ranges worth a thread's while.
-    fn batches(
-        &self,
-        islands: impl Iterator<Item = u32>,
-    ) -> impl Iterator<Item = std::ops::Range<usize>> {
+    fn batches(&self, islands: impl Iterator<Item = u32>) -> impl Iterator<Item = Range<usize>> {
         let (mut efforts, mut end) = (islands.map(|island| self.effort(island)), 0);
         std::iter::from_fn(move || {
             let (start, mut sum) = (end, 0);
@@ -230,7 +229,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn is_paired(&self, island: u32) -> bool {
-        self.effort(island) >= PAIRED_EFFORT && self.work.threads() > 1
+        PAIRED_EFFORT.contains(&self.effort(island)) && self.work.threads() > 1
     }
 
     fn effort(&self, island: u32) -> u64 {
@@ -242,7 +241,7 @@ impl<'a> Schedule<'a> {
     }
 }
 
-fn lock(leader: &Mutex<Leader>) -> std::sync::MutexGuard<'_, Leader> {
+fn lock(leader: &Mutex<Leader>) -> MutexGuard<'_, Leader> {
     leader.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -140,3 +140,71 @@ impl Search {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use archipel_testkit::{Map, shapes};
+
+    use super::*;
+    use crate::{Connectivity, Ground, Islands, Metric, Rules};
+
+    /// Calls `test` on the largest island of `map`, under each connectivity, wrap and metric.
+    fn with_terrains(map: &Map, mut test: impl FnMut(&Terrain)) {
+        let plane = |width, height| Metric::Euclidean(Ground::plane(width, height, "m").unwrap());
+        for connectivity in [Connectivity::Four, Connectivity::Eight] {
+            for wrap in [false, true] {
+                let rules = Rules { connectivity, wrap, ..Rules::default() };
+                let islands =
+                    Islands::from_cells(&map.values, map.grid.cols as usize, &rules).unwrap();
+                let members = islands.members().unwrap();
+                let all = (1..=islands.count()).map(|island| members.of(island));
+                let runs = all.max_by_key(|runs| runs.len()).unwrap();
+                for metric in [Metric::Steps, plane(1.0, 1.0), plane(3.0, 1.0), plane(1.0, 20.0)] {
+                    let costs = MoveCosts::new(islands.grid(), &metric).unwrap();
+                    let mut terrain = Terrain::new(&costs);
+                    terrain.load(runs, &Work::default()).unwrap();
+                    test(&terrain);
+                }
+            }
+        }
+    }
+
+    /// Each cell's cost, read from the lines.
+    fn costs(search: &Search, terrain: &Terrain) -> Vec<Cost> {
+        let mut costs = Vec::new();
+        for stretch in terrain.stretches() {
+            search.lines_above(stretch, -1, |line, first, last| {
+                costs.extend((first..=last).map(|col| line.at(col)))
+            });
+        }
+        costs
+    }
+
+    #[test]
+    fn every_method_is_chosen_and_equals_the_search_by_blocks() {
+        let noise =
+            [0.6, 0.85, 0.965, 0.975, 0.995].map(|density| shapes::noise(130, 140, density, 1, 3));
+        let work = Work::default();
+        let (mut by_runs, mut by_cells, mut gave_up) = (0, 0, 0);
+        for map in noise.iter().chain(&[shapes::blobs(90, 130, 40, 1, 4), shapes::ring(70)]) {
+            with_terrains(map, |terrain| {
+                let mut chosen = Search::default();
+                let mut blocks = Search { method: Method::Blocks, ..Search::default() };
+                let spots: Vec<Spot> = terrain.stretches().flat_map(Stretch::spots).collect();
+                for &source in spots.iter().step_by(spots.len() / 2 + 1) {
+                    chosen.run(terrain, source, &work).unwrap();
+                    blocks.run(terrain, source, &work).unwrap();
+                    let expected: Vec<Cost> = spots.iter().map(|&spot| blocks.cost(spot)).collect();
+                    assert_eq!(costs(&chosen, terrain), expected);
+                    assert_eq!(chosen.farthest(terrain), blocks.farthest(terrain));
+                }
+                *match chosen.method {
+                    Method::Runs(_) => &mut by_runs,
+                    Method::Cells(_) => &mut by_cells,
+                    _ => &mut gave_up,
+                } += 1;
+            });
+        }
+        assert!(by_runs.min(by_cells).min(gave_up) >= 5, "{by_runs} {by_cells} {gave_up}");
+    }
+}

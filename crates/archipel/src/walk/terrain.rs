@@ -163,7 +163,7 @@ impl<'a> Terrain<'a> {
 
     /// Where a move leads and what it costs, if it is allowed. Under connectivity 4 a diagonal
     /// needs both cells beside it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(&self, from: Spot, (down, right): (i32, i32)) -> Option<(Spot, Cost)> {
         if down != 0 && right != 0 && self.grid().connectivity == Connectivity::Four {
             self.neighbour(from, 0, right)?;
