@@ -46,7 +46,7 @@ def _section(job: JobResult) -> str:
 
 
 def _comparisons(rows: list[Row]) -> str:
-    header = ["Case", "Archipel", "Against", "Its cost", "Speed", "Target", "Met", "Note"]
+    header = ["Case", "Archipel", "Against", "Its cost", "Ratio", "Target", "Met", "Note"]
     columns = len(header) if any(row.note for row in rows) else -1
     lines = (
         [
@@ -54,7 +54,7 @@ def _comparisons(rows: list[Row]) -> str:
             _cost(row.ours),
             row.against,
             _cost(row.theirs),
-            f"{_figure(row.speedup)}×",
+            _ratio(row.speedup),
             row.target,
             "yes" if row.met else "**no**",
             row.note,
@@ -90,6 +90,10 @@ def _cost(cost: Cost) -> str:
     megabytes = cost.peak_bytes / MEGABYTE
     memory = f", {megabytes:,.0f} MB" if megabytes >= 1 else ""
     return f"{_figure(cost.seconds / scale)} {unit}{memory}"
+
+
+def _ratio(speedup: float) -> str:
+    return f"{_figure(speedup)}× as fast" if speedup >= 1 else f"{_figure(1 / speedup)}× the time"
 
 
 def _figure(value: float) -> str:

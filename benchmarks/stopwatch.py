@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 
-SLOW_SECONDS = 1.0
+SLOW_SECONDS = 0.25
 """What takes this long is run once."""
 
 BUDGET_SECONDS = 0.2
@@ -26,19 +26,39 @@ def typical_seconds(function: Callable[[], object], first_run: float) -> float:
     return sorted(runs)[len(runs) // 2]
 
 
-def _run(command: list[str], feed: list[str], output: int) -> int:
+Streams = dict[int, int]
+"""The descriptor that each of a process's standard streams gets."""
+
+
+def _spawn(command: list[str], streams: Streams) -> int:
+    """Start a process quickly. It counts all of this one's memory towards its peak."""
+    actions = [(os.POSIX_SPAWN_DUP2, given, stream) for stream, given in streams.items()]
+    return os.posix_spawnp(command[0], command, {}, file_actions=actions)
+
+
+def _fork(command: list[str], streams: Streams) -> int:
+    """Start a process more slowly. It counts only this one's heap."""
+    if child := os.fork():
+        return child
+    for stream, given in streams.items():
+        os.dup2(given, stream)
+    os.execve(command[0], command, {})
+
+
+def _run(
+    start: Callable[[list[str], Streams], int], command: list[str], feed: list[str], output: int
+) -> int:
     """Run the command to its end, and give its peak memory in bytes."""
     os.ftruncate(output, 0)
     os.lseek(output, 0, os.SEEK_SET)
-    streams = [(os.POSIX_SPAWN_DUP2, output, 1)]
+    streams = {1: output}
     if feed:
-        source, sink = os.pipe()
-        feeder = os.posix_spawnp(feed[0], feed, {}, file_actions=[(os.POSIX_SPAWN_DUP2, sink, 1)])
+        streams[0], sink = os.pipe()
+        feeder = _spawn(feed, {1: sink})
         os.close(sink)
-        streams.append((os.POSIX_SPAWN_DUP2, source, 0))
-    _, status, usage = os.wait4(os.posix_spawn(command[0], command, {}, file_actions=streams), 0)
+    _, status, usage = os.wait4(start(command, streams), 0)
     if feed:
-        os.close(source)
+        os.close(streams[0])
         os.waitpid(feeder, 0)
     if status:
         sys.exit(f"failed: {' '.join(command)}")
@@ -49,9 +69,9 @@ def _main() -> None:
     command, feed = json.loads(sys.argv[1])
     output = os.memfd_create("output")
     started = time.perf_counter()
-    peak = _run(command, feed, output)
+    peak = _run(_fork, command, feed, output)
     first = time.perf_counter() - started
-    seconds = typical_seconds(lambda: _run(command, feed, output), first)
+    seconds = typical_seconds(lambda: _run(_spawn, command, feed, output), first)
     print(json.dumps([seconds, peak, os.pread(output, 4096, 0).decode(errors="replace")]))
 
 

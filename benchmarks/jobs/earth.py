@@ -62,10 +62,7 @@ def _ten_earths(bench: Bench) -> Row:
         cells = np.loadtxt(table, np.int64, delimiter=",", skiprows=1, usecols=2)
         assert_equal(cells.sum(), copies * np.count_nonzero(land))
     one, ten = costs
-    note = f"{ten.seconds / one.seconds:.1f}× the time"
-    return compare(
-        "`islands`, ten Earths", ten, "one Earth", one, within(13) & memory(500), note=note
-    )
+    return compare("`islands`, ten Earths", ten, "one Earth", one, within(13) & memory(500))
 
 
 def _read(file: Path) -> Map:

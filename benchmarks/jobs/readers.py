@@ -1,4 +1,4 @@
-"""Reading files against the usual Python readers.
+"""Files against their Python readers.
 
 A 4096² coast. Archipel's time is the whole process of `archipel label FILE`, which also labels the
 map; the other side only reads it.
