@@ -46,7 +46,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_dtypes_and_layouts(rng, dtype):
-    for shape in [(1, 1), (1, 70), (70, 1), (131, 37)]:
+    for shape in [(1, 1), (1, 70), (70, 1), (131, 77)]:
         clean = rng.integers(2 if dtype == "?" else 4, size=shape, dtype=np.uint8)
         expected = archipel.islands(clean, any_class=True), archipel.label(clean)
         for name, layout in LAYOUTS.items():
@@ -63,6 +63,13 @@ def test_layouts_of_values_and_mask_over_many_strips(rng, layout):
     assert_equal(archipel.label(LAYOUTS[layout](clean)), archipel.label(clean))
     masked = np.ma.MaskedArray(np.asfortranarray(clean), LAYOUTS[layout](hidden))
     assert_equal(archipel.label(masked), archipel.label(clean * ~hidden))
+
+
+def test_every_half_float():
+    halves = np.arange(1 << 16, dtype=np.uint16).view(np.float16).reshape(256, 256)
+    singles = halves.astype(np.float32)
+    for land in ("1e-7..3e-5", "6e-5..0.1", "-1000.5..-0.3", "65504..", "-inf", "nan", 0):
+        assert_equal(archipel.label(halves, land=land), archipel.label(singles, land=land))
 
 
 def test_broadcast_arrays():

@@ -6,10 +6,18 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x16, u16x8, u32x4, u64x2};
 
 use super::view::View;
 
-/// Rows of a column-major array that are transposed together.
-pub const BLOCK_ROWS: usize = 64;
 const CACHE_LINE: usize = 64;
 const VECTOR: usize = 16;
+/// Bytes read from each column of a column-major array at a visit, which costs a cache miss.
+const PANEL_HEIGHT: usize = 256;
+/// Columns read before any is transposed, so that their misses overlap.
+const PANEL_COLS: usize = 64;
+
+/// How many rows of this array are best gathered together.
+pub fn block_height(view: &View) -> usize {
+    let column_major = (1..view.col_stride.abs()).contains(&view.row_stride.abs());
+    if column_major { PANEL_HEIGHT / view.size } else { 1 }
+}
 
 /// Holds the rows last gathered from one array.
 #[derive(Default)]
@@ -32,15 +40,14 @@ impl Gather {
         // An odd number of lines, or the rows would all fall in one set of the cache.
         let pitch = (len.div_ceil(CACHE_LINE) | 1) * CACHE_LINE;
         if !self.held.contains(&row) {
-            let column_major = (1..view.col_stride.abs()).contains(&view.row_stride.abs());
-            let rows = row..wanted.end.min(row + if column_major { BLOCK_ROWS } else { 1 });
+            let rows = row..wanted.end.min(row + block_height(view));
             self.buffer.resize(self.buffer.len().max(rows.len() * pitch / 8), 0);
             let block = &mut bytemuck::cast_slice_mut(&mut self.buffer)[..rows.len() * pitch];
             dispatch!(Level::new(), simd => match view.size {
-                1 => fill::<_, 1>(simd, view, rows.clone(), block, pitch),
-                2 => fill::<_, 2>(simd, view, rows.clone(), block, pitch),
-                4 => fill::<_, 4>(simd, view, rows.clone(), block, pitch),
-                _ => fill::<_, 8>(simd, view, rows.clone(), block, pitch),
+                1 => fill::<_, 1>(simd, view, row, block, pitch),
+                2 => fill::<_, 2>(simd, view, row, block, pitch),
+                4 => fill::<_, 4>(simd, view, row, block, pitch),
+                _ => fill::<_, 8>(simd, view, row, block, pitch),
             });
             self.held = rows;
         }
@@ -48,27 +55,39 @@ impl Gather {
     }
 }
 
-/// Copies `rows` of `N`-byte elements into `block`, `pitch` bytes apart.
+/// Fills `block` with rows of `N`-byte elements, `pitch` bytes apart, from `first_row` on.
 #[inline(always)]
 fn fill<S: Simd, const N: usize>(
     simd: S,
     view: &View,
-    rows: Range<usize>,
+    first_row: usize,
     block: &mut [u8],
     pitch: usize,
 ) {
-    if rows.len() == 1 {
-        copy_row::<N>(view, rows.start, &mut block.as_chunks_mut().0[..view.cols]);
+    let rows = block.len() / pitch;
+    if rows == 1 {
+        let out = &mut block.as_chunks_mut().0[..view.cols];
+        copy_line::<N>(view.bytes, view.offset(first_row, 0), view.col_stride, out);
     } else {
-        let tiled = rows.len() == BLOCK_ROWS && view.row_stride.unsigned_abs() == N;
-        let tiled_cols = if tiled { view.cols - view.cols % (VECTOR / N) } else { 0 };
-        for col in (0..tiled_cols).step_by(VECTOR / N) {
-            transpose_columns::<S, N>(simd, view, rows.start, col, block, pitch);
-        }
-        for col in tiled_cols..view.cols {
-            for (line, row) in rows.clone().enumerate() {
-                let element = &view.bytes[view.offset(row, col)..][..N];
-                block[line * pitch + col * N..][..N].copy_from_slice(element);
+        let mut panel = [[0; PANEL_HEIGHT]; PANEL_COLS];
+        for first_col in (0..view.cols).step_by(PANEL_COLS) {
+            for (column, col) in panel.iter_mut().zip(first_col..view.cols) {
+                let out = &mut column.as_chunks_mut().0[..rows];
+                copy_line::<N>(view.bytes, view.offset(first_row, col), view.row_stride, out);
+            }
+            let (side, cols) = (VECTOR / N, PANEL_COLS.min(view.cols - first_col));
+            for (step, lines) in block.chunks_mut(side * pitch).enumerate() {
+                // A tile at the edge overshoots into the padding of the rows.
+                for col in (0..cols).step_by(side) {
+                    let tile = transposed::<S, N>(simd, &panel[col..][..side], step * VECTOR);
+                    let mut start = (first_col + col) * N;
+                    for vector in &tile[..side] {
+                        if let Some(out) = lines.get_mut(start..start + VECTOR) {
+                            vector.store_slice(out);
+                        }
+                        start += pitch;
+                    }
+                }
             }
         }
     }
@@ -88,11 +107,13 @@ fn swap_each<T: bytemuck::Pod>(block: &mut [u8], swap: impl Fn(T) -> T) {
     }
 }
 
+/// Copies the elements that lie `stride` bytes apart from `first` on.
 #[inline(always)]
-fn copy_row<const N: usize>(view: &View, row: usize, out: &mut [[u8; N]]) {
-    let ends = [view.offset(row, 0), view.offset(row, view.cols - 1)];
-    let cells = view.bytes[ends[0].min(ends[1])..ends[0].max(ends[1]) + N].as_chunks::<N>().0;
-    match (view.col_stride / N as isize, view.col_stride % N as isize) {
+fn copy_line<const N: usize>(bytes: &[u8], first: usize, stride: isize, out: &mut [[u8; N]]) {
+    let at = |index: usize| (first as isize + index as isize * stride) as usize;
+    let last = at(out.len() - 1);
+    let cells = bytes[first.min(last)..first.max(last) + N].as_chunks::<N>().0;
+    match (stride / N as isize, stride % N as isize) {
         (1, 0) => out.copy_from_slice(cells),
         (-1, 0) => {
             for (out, cell) in out.iter_mut().zip(cells.iter().rev()) {
@@ -104,8 +125,8 @@ fn copy_row<const N: usize>(view: &View, row: usize, out: &mut [[u8; N]]) {
         (3, 0) => copy_every::<N, 3>(cells, out),
         (4, 0) => copy_every::<N, 4>(cells, out),
         _ => {
-            for (col, out) in out.iter_mut().enumerate() {
-                out.copy_from_slice(&view.bytes[view.offset(row, col)..][..N]);
+            for (index, out) in out.iter_mut().enumerate() {
+                out.copy_from_slice(&bytes[at(index)..][..N]);
             }
         }
     }
@@ -120,45 +141,27 @@ fn copy_every<const N: usize, const STEP: usize>(cells: &[[u8; N]], out: &mut [[
     }
 }
 
-/// Copies a vector's width of columns, [`BLOCK_ROWS`] high, a square tile at a time.
+/// The rows of the square tile that starts `start` bytes down a vector's width of `columns`.
 #[inline(always)]
-fn transpose_columns<S: Simd, const N: usize>(
+fn transposed<S: Simd, const N: usize>(
     simd: S,
-    view: &View,
-    first_row: usize,
-    first_col: usize,
-    block: &mut [u8],
-    pitch: usize,
-) {
-    let (side, upward) = (VECTOR / N, view.row_stride < 0);
-    let lowest_row = if upward { first_row + BLOCK_ROWS - 1 } else { first_row };
-    for part in 0..BLOCK_ROWS * N / CACHE_LINE {
-        // Columns often share a cache set too, so each line is read whole, once.
-        let mut lines = [[0; CACHE_LINE]; VECTOR];
-        for (col, line) in lines[..side].iter_mut().enumerate() {
-            let start = view.offset(lowest_row, first_col + col) + part * CACHE_LINE;
-            line.copy_from_slice(&view.bytes[start..][..CACHE_LINE]);
-        }
-        for start in (0..CACHE_LINE).step_by(VECTOR) {
-            let mut tile = [u8x16::splat(simd, 0); VECTOR];
-            for col in 0..side {
-                tile[col] = u8x16::from_slice(simd, &lines[col][start..][..VECTOR]);
-            }
-            // As many perfect shuffles as the side has bits transpose a square.
-            for _ in 0..side.ilog2() {
-                let before = tile;
-                for pair in 0..side / 2 {
-                    (tile[2 * pair], tile[2 * pair + 1]) =
-                        interleave::<S, N>(before[pair], before[pair + side / 2]);
-                }
-            }
-            for (lane, vector) in tile[..side].iter().enumerate() {
-                let row = (part * CACHE_LINE + start) / N + lane;
-                let row = if upward { BLOCK_ROWS - 1 - row } else { row };
-                vector.store_slice(&mut block[row * pitch + first_col * N..][..VECTOR]);
-            }
+    columns: &[[u8; PANEL_HEIGHT]],
+    start: usize,
+) -> [u8x16<S>; VECTOR] {
+    let side = VECTOR / N;
+    let mut tile = [u8x16::splat(simd, 0); VECTOR];
+    for col in 0..side {
+        tile[col] = u8x16::from_slice(simd, &columns[col][start..][..VECTOR]);
+    }
+    // As many perfect shuffles as the side has bits transpose a square.
+    for _ in 0..side.ilog2() {
+        let before = tile;
+        for pair in 0..side / 2 {
+            (tile[2 * pair], tile[2 * pair + 1]) =
+                interleave::<S, N>(before[pair], before[pair + side / 2]);
         }
     }
+    tile
 }
 
 #[inline(always)]

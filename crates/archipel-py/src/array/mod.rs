@@ -1,5 +1,6 @@
 //! A NumPy array as a source of rows. It is never copied whole.
 
+mod float16;
 mod gather;
 mod view;
 
@@ -10,11 +11,10 @@ use std::{
 
 use archipel::{Number, Result, RowSink, RowSource, Rows, Strip, Values, strip_height};
 use bytemuck::cast_slice;
-use half::slice::HalfFloatSliceExt;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::{exceptions::PyTypeError, prelude::*};
 
-use gather::{BLOCK_ROWS, Gather};
+use gather::{Gather, block_height};
 use view::View;
 
 /// Reads aligned, native bytes as values. Half floats are widened into the buffer.
@@ -79,8 +79,7 @@ fn decoder(array: &Bound<'_, PyUntypedArray>) -> PyResult<Decode> {
         (b'i', 4) => |bytes, _| Values::I32(cast_slice(bytes)),
         (b'i', 8) => |bytes, _| Values::I64(cast_slice(bytes)),
         (b'f', 2) => |bytes, widened| {
-            widened.resize(bytes.len() / 2, 0.0);
-            cast_slice::<_, half::f16>(bytes).convert_to_f32_slice(widened);
+            float16::widen(cast_slice(bytes), widened);
             Values::F32(widened)
         },
         (b'f', 4) => |bytes, _| Values::F32(cast_slice(bytes)),
@@ -103,8 +102,10 @@ impl<'a> RowSource<'a> for NumpySource<'a> {
     }
 
     fn next_strip(&mut self) -> Result<Option<Strip<'a>>> {
-        let (cells, height) = (self.cells, strip_height(self.cols()));
-        let height = if height > BLOCK_ROWS { height - height % BLOCK_ROWS } else { height };
+        let cells = self.cells;
+        let usual = strip_height(self.cols());
+        // Whole blocks, unless the rows are so long that a block would take much memory.
+        let height = usual.next_multiple_of(block_height(&cells.values)).min(4 * usual);
         let rows = self.next_row..cells.values.rows.min(self.next_row + height);
         if rows.is_empty() || self.cols() == 0 {
             return Ok(None);
