@@ -11,7 +11,7 @@ use fearless_simd::{f64x8, prelude::*};
 
 use super::band::{Band, Bands, store};
 use super::geodesic::{Ellipsoid, Latitudes, Pairs};
-use super::monotone::{Line, OVERRUN};
+use super::monotone::{Cost, Line, OVERRUN};
 use crate::{Globe, Islands, Result, simd::vectorized};
 
 /// The cells of a [`Meridian`]'s block, and the columns that are written out together.
@@ -193,11 +193,11 @@ impl Column {
                     islands[half] = is_far.select(far_islands[half], islands[half]);
                 }
             }
-            let lengths = lengths[0].narrow(lengths[1]).to_bits();
+            let lengths = lengths[0].narrow(lengths[1]);
             for (row, out) in out.iter_mut().enumerate() {
-                out[0][lane] = lengths[row];
+                out[0][lane] = lengths[row].to_bits();
                 if self.with_islands {
-                    out[1][lane] = islands[row / 8][row % 8] as u32;
+                    out[1][lane] = islands[row / 8][row % 8].to_u32();
                 }
             }
         }
@@ -349,19 +349,17 @@ impl<S: Simd, const FAR: bool> Line<S> for Meridian<'_, FAR> {
         simd: S,
         first_cell: usize,
         sites: RangeInclusive<usize>,
-    ) -> impl Iterator<Item = [f64x8<S>; 2]> {
+        mut visit: impl FnMut([f64x8<S>; 2]),
+    ) {
         let Shores { of, haversines, first_site, .. } = self.0;
         let cells =
             [of.cells.consecutive(simd, first_cell), of.cells.consecutive(simd, first_cell + 8)];
-        (first_site + sites.start()..).zip(&haversines[sites]).map(
-            #[inline(always)]
-            move |(site, &haversine)| {
-                let (to, haversine) = (of.sites.one(simd, site), f64x8::splat(simd, haversine));
-                [
-                    self.cost(Pairs { from: cells[0], to, haversine }),
-                    self.cost(Pairs { from: cells[1], to, haversine }),
-                ]
-            },
-        )
+        for (site, &haversine) in (first_site + sites.start()..).zip(&haversines[sites]) {
+            let (to, haversine) = (of.sites.one(simd, site), f64x8::splat(simd, haversine));
+            visit([
+                self.cost(Pairs { from: cells[0], to, haversine }),
+                self.cost(Pairs { from: cells[1], to, haversine }),
+            ]);
+        }
     }
 }

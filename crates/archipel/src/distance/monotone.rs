@@ -10,6 +10,13 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::prelude::*;
 
+/// Runs an `#[inline(always)]` closure as a function of its own, so that its vectors stay in
+/// registers.
+#[inline(never)]
+pub(super) fn apart<S: Simd>(simd: S, stage: impl FnOnce()) {
+    simd.vectorize(stage);
+}
+
 /// A number that costs are compared in. It also holds any site's index or island exactly.
 pub(super) trait Cost: Copy {
     /// Above every index and island, and no less than any cost.
@@ -20,9 +27,11 @@ pub(super) trait Cost: Copy {
 
 impl Cost for u32 {
     const MAX: Self = u32::MAX;
+    #[inline(always)]
     fn from_u32(value: u32) -> Self {
         value
     }
+    #[inline(always)]
     fn to_u32(self) -> u32 {
         self
     }
@@ -30,11 +39,14 @@ impl Cost for u32 {
 
 impl Cost for f64 {
     const MAX: Self = f64::INFINITY;
+    #[inline(always)]
     fn from_u32(value: u32) -> Self {
         value.into()
     }
+    #[inline(always)]
     fn to_u32(self) -> u32 {
-        self as u32
+        // Whole numbers are the low bits of their sum with 2^52, which vectorises.
+        (self + (1u64 << 52) as f64).to_bits() as u32
     }
 }
 
@@ -52,13 +64,14 @@ pub(super) trait Line<S: Simd> {
     /// From one cell to consecutive sites.
     fn to_sites(&self, simd: S, cell: usize, first_site: usize) -> Self::Costs;
 
-    /// From a block of cells to each of `sites` in turn.
+    /// Visits the costs from a block of cells to each of `sites` in turn.
     fn to_block(
         &self,
         simd: S,
         first_cell: usize,
         sites: RangeInclusive<usize>,
-    ) -> impl Iterator<Item = [Self::Costs; 2]>;
+        visit: impl FnMut([Self::Costs; 2]),
+    );
 
     /// The first of `sites` that is nearest to `cell`.
     #[inline(always)]
@@ -104,9 +117,15 @@ pub(super) trait Line<S: Simd> {
     #[inline(always)]
     fn least(&self, simd: S, first_cell: usize, sites: RangeInclusive<usize>) -> [Self::Costs; 2] {
         let mut least = [Self::Costs::simd_from(simd, Self::Cost::MAX); 2];
-        for costs in self.to_block(simd, first_cell, sites) {
-            least = [least[0].min(costs[0]), least[1].min(costs[1])];
-        }
+        self.to_block(
+            simd,
+            first_cell,
+            sites,
+            #[inline(always)]
+            |costs| {
+                least = [least[0].min(costs[0]), least[1].min(costs[1])];
+            },
+        );
         least
     }
 
@@ -121,18 +140,25 @@ pub(super) trait Line<S: Simd> {
         least: [Self::Costs; 2],
     ) -> [Self::Costs; 2] {
         let islands = &islands[sites.clone()];
-        let splat = |value| Self::Costs::simd_from(simd, value);
-        if islands.iter().fold(true, |same, &island| same & (island == islands[0])) {
-            return [splat(Self::Cost::from_u32(islands[0])); 2];
+        if islands.iter().fold(0, |differ, island| differ | (island ^ islands[0])) == 0 {
+            return [Self::Costs::simd_from(simd, Self::Cost::from_u32(islands[0])); 2];
         }
-        let mut lowest = [splat(Self::Cost::MAX); 2];
-        for (costs, &island) in self.to_block(simd, first_cell, sites).zip(islands) {
-            let island = splat(Self::Cost::from_u32(island));
-            for half in 0..2 {
-                let nearest = costs[half].simd_eq(least[half]);
-                lowest[half] = nearest.select(lowest[half].min(island), lowest[half]);
-            }
-        }
+        let mut lowest = [Self::Costs::simd_from(simd, Self::Cost::MAX); 2];
+        let mut site = 0;
+        self.to_block(
+            simd,
+            first_cell,
+            sites,
+            #[inline(always)]
+            |costs| {
+                let island = Self::Cost::from_u32(islands[site]);
+                for half in 0..2 {
+                    let nearest = costs[half].simd_eq(least[half]);
+                    lowest[half] = nearest.select(lowest[half].min(island), lowest[half]);
+                }
+                site += 1;
+            },
+        );
         lowest
     }
 }

@@ -6,10 +6,10 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{f32x16, f64x8, prelude::*, u32x16};
+use fearless_simd::{f64x8, prelude::*, u32x16};
 
 use super::band::{Band, store};
-use super::monotone::{Cost, Line, OVERRUN};
+use super::monotone::{Cost, Line, OVERRUN, apart};
 use super::sweep::UNREACHED;
 use crate::{Grid, Result, Work, simd::vectorized};
 
@@ -38,7 +38,7 @@ trait Square: Cost + SimdElement {
     fn of(count: u32, aspect: f64) -> Self;
 
     /// Writes the bits of the `f32` nearest to each distance.
-    fn store_lengths<S: Simd>(squares: Self::Lanes<S>, width: f64, out: &mut [u32]);
+    fn write_lengths(squares: &[Self], width: f64, out: &mut [u32]);
 }
 
 impl Square for u32 {
@@ -51,14 +51,18 @@ impl Square for u32 {
     }
 
     #[inline(always)]
-    fn store_lengths<S: Simd>(squares: u32x16<S>, width: f64, out: &mut [u32]) {
-        let squares = squares.cast_signed();
-        if width == 1.0 && squares.simd_lt(1 << f32::MANTISSA_DIGITS).all_true() {
-            squares.to_float::<f32x16<S>>().sqrt().to_bits().store_slice(out);
+    fn write_lengths(squares: &[Self], width: f64, out: &mut [u32]) {
+        let mut all_bits = 0;
+        for square in squares {
+            all_bits |= square;
+        }
+        if width == 1.0 && all_bits >> f32::MANTISSA_DIGITS == 0 {
+            for (out, &square) in out.iter_mut().zip(squares) {
+                *out = (square as i32 as f32).sqrt().to_bits();
+            }
         } else {
-            for (half, out) in squares.chunks_exact(8).zip(out.chunks_exact_mut(8)) {
-                let half = f64x8::from_fn(squares.token(), |lane| half[lane].into());
-                f64::store_lengths(half, width, out);
+            for (out, &square) in out.iter_mut().zip(squares) {
+                *out = length(f64::from(square as i32), width);
             }
         }
     }
@@ -75,10 +79,16 @@ impl Square for f64 {
     }
 
     #[inline(always)]
-    fn store_lengths<S: Simd>(squares: f64x8<S>, width: f64, out: &mut [u32]) {
-        let (low, high) = (squares.sqrt() * width).split();
-        low.narrow(high).to_bits().store_slice(out);
+    fn write_lengths(squares: &[Self], width: f64, out: &mut [u32]) {
+        for (out, &square) in out.iter_mut().zip(squares) {
+            *out = length(square, width);
+        }
     }
+}
+
+#[inline(always)]
+fn length(square: f64, width: f64) -> u32 {
+    ((square.sqrt() * width) as f32).to_bits()
 }
 
 /// One row as a line. Site `margin + col` stands for a column; on a wrapped map, the `margin`
@@ -105,43 +115,91 @@ impl<T: Square> Row<T> {
 
     #[inline(always)]
     fn measure<S: Simd>(&mut self, simd: S, band: &mut Band, work: &Work) -> Result<()> {
-        let (block, lanes) = (<Self as Line<S>>::BLOCK, T::Lanes::<S>::LEN);
-        let blocks = self.cols.div_ceil(block);
-        let last_site = self.cols + 2 * self.margin - 1;
-        let mut bounds = vec![0; blocks + 1];
+        let block = <Self as Line<S>>::BLOCK;
+        let mut bounds = vec![0; self.cols.div_ceil(block) + 1];
+        let mut squares = vec![T::NO_LAND; self.cols.next_multiple_of(block)];
         for (distances, islands) in band.rows_mut() {
             work.check()?;
             self.load(distances, islands);
-            (bounds[0], bounds[blocks]) = (0, last_site);
-            if self.margin > 0 {
-                bounds[0] = self.first_nearest(simd, 0, 0..=2 * self.margin);
-                bounds[blocks] = last_site.min(bounds[0] + self.cols);
+            apart(
+                simd,
+                #[inline(always)]
+                || self.bracket_blocks(simd, &mut bounds),
+            );
+            apart(
+                simd,
+                #[inline(always)]
+                || self.find_squares(simd, &bounds, distances, &mut squares),
+            );
+            if !islands.is_empty() {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || self.find_islands(simd, &bounds, distances, &squares, islands),
+                );
             }
-            self.bracket(simd, 0, block, &mut bounds);
-            for (i, distances) in distances.chunks_mut(block).enumerate() {
-                // The steps on land are 0, which are also the bits of the length there.
-                if distances.iter().fold(0, |any, steps| any | steps) == 0 {
-                    continue;
-                }
-                let (first, sites) = (i * block, bounds[i]..=bounds[i + 1]);
-                let least = self.least(simd, first, sites.clone());
-                let mut values = [0; OVERRUN];
-                for half in 0..2 {
-                    T::store_lengths(least[half], self.width, &mut values[half * lanes..][..lanes]);
-                }
-                store(&values[..block], distances);
-                if !islands.is_empty() {
-                    let lowest = self.lowest_island(simd, first, sites, &self.islands, least);
-                    for half in 0..2 {
-                        for lane in 0..lanes {
-                            values[half * lanes + lane] = lowest[half][lane].to_u32();
-                        }
-                    }
-                    store(&values[..block], &mut islands[first..]);
-                }
-            }
+            T::write_lengths(&squares[..self.cols], self.width, distances);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn bracket_blocks<S: Simd>(&self, simd: S, bounds: &mut [usize]) {
+        let (blocks, last_site) = (bounds.len() - 1, self.cols + 2 * self.margin - 1);
+        (bounds[0], bounds[blocks]) = (0, last_site);
+        if self.margin > 0 {
+            bounds[0] = self.first_nearest(simd, 0, 0..=2 * self.margin);
+            bounds[blocks] = last_site.min(bounds[0] + self.cols);
+        }
+        self.bracket(simd, 0, <Self as Line<S>>::BLOCK, bounds);
+    }
+
+    #[inline(always)]
+    fn find_squares<S: Simd>(&self, simd: S, bounds: &[usize], steps: &[u32], squares: &mut [T]) {
+        let block = <Self as Line<S>>::BLOCK;
+        for (i, squares) in squares.chunks_exact_mut(block).enumerate() {
+            let least = match is_land(steps, i * block, block) {
+                true => [T::Lanes::<S>::simd_from(simd, T::from_u32(0)); 2],
+                false => self.least(simd, i * block, bounds[i]..=bounds[i + 1]),
+            };
+            let (low, high) = squares.split_at_mut(block / 2);
+            least[0].store_slice(low);
+            least[1].store_slice(high);
+        }
+    }
+
+    #[inline(always)]
+    fn find_islands<S: Simd>(
+        &self,
+        simd: S,
+        bounds: &[usize],
+        steps: &[u32],
+        squares: &[T],
+        islands: &mut [u32],
+    ) {
+        let block = <Self as Line<S>>::BLOCK;
+        for (i, squares) in squares.chunks_exact(block).enumerate() {
+            if is_land(steps, i * block, block) {
+                continue;
+            }
+            let (low, high) = squares.split_at(block / 2);
+            let least =
+                [T::Lanes::<S>::from_slice(simd, low), T::Lanes::<S>::from_slice(simd, high)];
+            let lowest = self.lowest_island(
+                simd,
+                i * block,
+                bounds[i]..=bounds[i + 1],
+                &self.islands,
+                least,
+            );
+            let mut numbers = [0; OVERRUN];
+            for half in 0..2 {
+                for lane in 0..block / 2 {
+                    numbers[half * block / 2 + lane] = lowest[half].as_slice()[lane].to_u32();
+                }
+            }
+            store(&numbers[..block], &mut islands[i * block..]);
+        }
     }
 
     #[inline(always)]
@@ -159,6 +217,17 @@ impl<T: Square> Row<T> {
             }
         }
     }
+}
+
+/// Whether a whole block of cells is on land.
+#[inline(always)]
+fn is_land(steps: &[u32], first: usize, block: usize) -> bool {
+    let Some(steps) = steps.get(first..first + block) else { return false };
+    let mut all_bits = 0;
+    for steps in steps {
+        all_bits |= steps;
+    }
+    all_bits == 0
 }
 
 impl<S: Simd, T: Square> Line<S> for Row<T> {
@@ -179,18 +248,16 @@ impl<S: Simd, T: Square> Line<S> for Row<T> {
         simd: S,
         first_cell: usize,
         sites: RangeInclusive<usize>,
-    ) -> impl Iterator<Item = [Self::Costs; 2]> {
+        mut visit: impl FnMut([Self::Costs; 2]),
+    ) {
         let lanes = Self::Costs::LEN;
         let site_0 = self.offsets.len() / 2 + self.margin + first_cell;
-        let offsets = self.offsets[..site_0 - sites.start() + 2 * lanes].windows(2 * lanes).rev();
-        offsets.zip(&self.heights[sites]).map(
-            #[inline(always)]
-            move |(offsets, &height)| {
-                let (low, high) = offsets.split_at(lanes);
-                let (low, high) =
-                    (Self::Costs::from_slice(simd, low), Self::Costs::from_slice(simd, high));
-                [low + height, high + height]
-            },
-        )
+        let mut offsets = &self.offsets[site_0 - sites.end()..site_0 - sites.start() + 2 * lanes];
+        for &height in &self.heights[sites] {
+            let (low, high) = offsets[offsets.len() - 2 * lanes..].split_at(lanes);
+            offsets = &offsets[..offsets.len() - 1];
+            let low = Self::Costs::from_slice(simd, low) + height;
+            visit([low, Self::Costs::from_slice(simd, high) + height]);
+        }
     }
 }

@@ -39,6 +39,26 @@ impl Front {
     fn row_mut(&mut self) -> RowMut<'_> {
         (&mut self.steps, &mut self.islands)
     }
+
+    /// Lets each cell take whatever is nearer by way of the others.
+    fn spread_sideways(&mut self, wrap: bool) {
+        let cols = self.steps.len();
+        for eastward in [true, false] {
+            // The steps above the island, so that the lower island wins a tie.
+            let mut nearest = u64::from(UNREACHED) << 32;
+            for _lap in 0..=u8::from(wrap) {
+                for col in (0..cols).map(|i| if eastward { i } else { cols - 1 - i }) {
+                    let island = self.islands.get(col).copied().unwrap_or(0);
+                    let own = u64::from(self.steps[col]) << 32 | u64::from(island);
+                    nearest = own.min(nearest + (1 << 32));
+                    self.steps[col] = (nearest >> 32) as u32;
+                    if let Some(island) = self.islands.get_mut(col) {
+                        *island = nearest as u32;
+                    }
+                }
+            }
+        }
+    }
 }
 
 /// The steps and the islands of a row.
@@ -104,13 +124,8 @@ impl<'a> Sweeps<'a> {
             let mut front = unreached.clone();
             while let Some((skipped, start)) = starts.pop() {
                 front.clone_from(start);
-                for i in skipped..height {
-                    self.land.work().check()?;
-                    let row = if upward { rows.end - 1 - i } else { rows.start + i };
-                    self.start_row(simd, row, spare.row_mut());
-                    self.follow(spare.row_mut(), front.row());
-                    std::mem::swap(&mut front, &mut spare);
-                }
+                let near = |i| if upward { rows.end - 1 - i } else { rows.start + i };
+                self.carry(simd, &mut front, (skipped..height).map(near), &mut spare)?;
                 if settled(&front) {
                     break;
                 }
@@ -118,6 +133,46 @@ impl<'a> Sweeps<'a> {
             fronts.push(front);
         }
         Ok(fronts)
+    }
+
+    /// Carries a front across `rows`.
+    #[inline(always)]
+    fn carry<S: Simd>(
+        &self,
+        simd: S,
+        front: &mut Front,
+        rows: impl ExactSizeIterator<Item = u32>,
+        spare: &mut Front,
+    ) -> Result<()> {
+        let work = self.land.work();
+        if self.step == Step::SidesAndCorners {
+            for row in rows {
+                work.check()?;
+                self.start_row(simd, row, spare.row_mut());
+                self.follow(spare.row_mut(), front.row());
+                std::mem::swap(front, spare);
+            }
+            return Ok(());
+        }
+        // Without diagonals the steps down the columns can all come first, and only land counts.
+        let height = rows.len() as u32;
+        for steps in &mut front.steps {
+            *steps = (*steps).min(UNREACHED - height) + height;
+        }
+        for (steps, row) in (0..height).rev().zip(rows) {
+            work.check()?;
+            for (span, island) in self.land.row(row).iter() {
+                let cols = span.start as usize..span.end as usize;
+                front.steps[cols.clone()].fill(steps);
+                if let Some(islands) = front.islands.get_mut(cols) {
+                    islands.fill(island);
+                }
+            }
+        }
+        if self.step == Step::Sides {
+            front.spread_sideways(self.land.grid().wrap);
+        }
+        Ok(())
     }
 
     pub fn fill(&self, band: &mut Band) -> Result<()> {
@@ -201,20 +256,21 @@ impl<S: Simd> Painter<'_, S> {
     /// The shores count a cell's column plus `shift`.
     #[inline(always)]
     fn paint(&mut self, cols: Range<u32>, shift: u32, [west, east]: [u32; 2], islands: [u32; 2]) {
-        let splat = |value| u32x16::splat(self.simd, value);
+        let simd = self.simd;
         let mut at = u32x16::from_fn(self.simd, |lane| lane as u32) + (cols.start + shift);
         let mut col = cols.start as usize;
         while col < cols.end as usize {
-            let (to_west, to_east) = (at.max(west) - west, splat(east) - at);
+            let (to_west, to_east) = (at.max(west) - west, u32x16::splat(simd, east) - at);
             let steps = match self.vertical {
-                true => to_west.simd_eq(0).select(splat(0), splat(UNREACHED)),
+                true => to_west.simd_eq(0).select(to_west, u32x16::splat(simd, UNREACHED)),
                 false => to_west.min(to_east),
             };
             store(steps.as_slice(), &mut self.steps[col..]);
             if !self.islands.is_empty() {
                 let east_wins_ties = u32::from(islands[1] < islands[0]);
                 let west_wins = (to_west + east_wins_ties).simd_le(to_east);
-                let islands = west_wins.select(splat(islands[0]), splat(islands[1]));
+                let islands = west_wins
+                    .select(u32x16::splat(simd, islands[0]), u32x16::splat(simd, islands[1]));
                 store(islands.as_slice(), &mut self.islands[col..]);
             }
             at += 16;
