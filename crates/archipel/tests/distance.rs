@@ -39,7 +39,7 @@ fn check(map: &Map, metric: &Metric, rows: usize, threads: usize, samples: usize
     let (tolerance, exact_ties) = match metric {
         Metric::Steps => (0.0, true),
         Metric::Euclidean(ground) => match *ground.surface() {
-            Surface::Plane { width: 1.0 | 10.0, .. } => (0.0, true),
+            Surface::Plane { width: 1.0 | 4.0 | 10.0, .. } => (0.0, true),
             Surface::Plane { .. } => (1e-7, false),
             Surface::Globe(_) => (1e-3, false),
         },
@@ -120,8 +120,8 @@ fn holds_its_accuracy_at_the_antipodes() {
 
 #[test]
 fn finds_land_over_the_poles_and_on_repeated_meridians() {
-    // Rows centred on both poles, and more than 360° of columns.
-    for (cols, degrees) in [(37, 10.0), (45, 10.0), (60, 7.0)] {
+    // Rows centred on both poles, and columns on both 180° meridians, or nearly.
+    for (cols, degrees) in [(37, 10.0), (52, 7.0), (36, 10.3)] {
         let map = shapes::noise(19, cols, 0.03, 1, cols.into());
         check(&map, &globe(19, degrees, |row| 95.0 - 10.0 * row), 19, 1, usize::MAX);
     }

@@ -130,6 +130,29 @@ fn near_ends_may_need_a_long_way_round() {
 }
 
 #[test]
+fn long_walks_cross_few_walls_or_many() {
+    let cases = [
+        (260, 0.9, 2),
+        (260, 0.66, 3),
+        (260, 0.6, 9),
+        (120, 0.2, 126),
+        (120, 0.2, 127),
+        (130, 0.1, 170),
+    ];
+    for (seed, (side, land, cross)) in (0..).zip(cases) {
+        for connectivity in [Connectivity::Four, Connectivity::Eight] {
+            let (side, land) = if connectivity == Connectivity::Four {
+                (side, land)
+            } else {
+                (side + 40, land * 0.65)
+            };
+            let map = shapes::noise(side, side, land, 1, seed).with(connectivity, false);
+            check_crossing(&map, [Cell::new(1, 0), Cell::new(side - 1, side - 3)], cross, 2);
+        }
+    }
+}
+
+#[test]
 fn any_number_of_crossings_is_allowed() {
     let sea = land(&Map::from_fn(300, 200, |_, _| false), 1);
     let length = |cross| {

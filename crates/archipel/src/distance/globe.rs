@@ -29,8 +29,6 @@ pub(super) struct Meridians<'a> {
     site_rows: Vec<u32>,
     /// For each number of columns apart.
     haversines: Vec<f64>,
-    /// The columns in 360°, on a map that holds some meridians more than once.
-    turn: Option<f64>,
     /// For each column, the sites that enclose each band's nearest: one more than the bands.
     bounds: Vec<u32>,
 }
@@ -43,7 +41,6 @@ impl<'a> Meridians<'a> {
         let site_rows: Vec<_> =
             (0..grid.rows).filter(|&row| !land.row(row).spans.is_empty()).collect();
         let haversine = |apart| globe.haversine(grid.col_offset(0, apart) as f64);
-        let turn = 360.0 / globe.column_degrees();
         let mut meridians = Self {
             land,
             ellipsoid: Ellipsoid::new(globe),
@@ -51,7 +48,6 @@ impl<'a> Meridians<'a> {
             sites: Latitudes::new(globe, site_rows.iter().copied()),
             site_rows,
             haversines: (0..grid.cols).map(haversine).collect(),
-            turn: (!grid.wrap && f64::from(grid.cols - 1) >= turn).then_some(turn),
             bounds: Vec::new(),
         };
         let mut bounds = vec![0; ends * grid.cols as usize];
@@ -254,9 +250,6 @@ impl<'a> Shores<'a> {
             if col >= stretch.sea {
                 let (west, east) = (self.of.way(col, stretch, 0), self.of.way(col, stretch, 1));
                 (*haversine, *island) = nearer(west, east);
-                if let Some(turn) = self.of.turn {
-                    (*haversine, *island) = self.of.nearest_over_turns(row, col, turn);
-                }
             }
         }
     }
@@ -297,24 +290,6 @@ impl Meridians<'_> {
     #[inline(always)]
     fn way(&self, col: u32, stretch: &Stretch, side: usize) -> (f64, u32) {
         (self.haversines[col.abs_diff(stretch.shores[side]) as usize], stretch.islands[side])
-    }
-
-    /// The nearest land of `row` to the meridian of `col`, wherever that meridian is on the map.
-    fn nearest_over_turns(&self, row: u32, col: u32, turn: f64) -> (f64, u32) {
-        let mut nearest = (f64::INFINITY, 0);
-        let mut meridian = f64::from(col) % turn - turn;
-        while meridian < self.haversines.len() as f64 + turn {
-            for beside in [meridian.floor(), meridian.ceil()] {
-                let beside = (beside as u32).min(self.haversines.len() as u32 - 1);
-                let mut stretch = self.stretch_at(row, beside, 0);
-                if beside < stretch.sea {
-                    stretch.shores[0] = beside;
-                }
-                nearest = (0..2).map(|side| self.way(col, &stretch, side)).fold(nearest, nearer);
-            }
-            meridian += turn;
-        }
-        nearest
     }
 }
 

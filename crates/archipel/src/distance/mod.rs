@@ -1,6 +1,7 @@
 //! Distance maps: each cell's distance to the nearest land cell, and that cell's island.
 
 mod band;
+mod front;
 mod geodesic;
 mod globe;
 mod monotone;

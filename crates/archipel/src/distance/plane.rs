@@ -1,44 +1,46 @@
 //! Euclidean distances on a plane, from each cell's steps to the land of its own column.
 //!
 //! The nearest land of a cell is, for some column, that column's nearest to the cell's row. So
-//! each row is a [`Line`] whose sites are the columns. Costs are squared distances in cell widths:
-//! whole numbers on square cells, held in `u32` where they fit and in `f64` otherwise.
+//! each row is a [`Line`] whose sites are the columns. Costs are squared distances. Square cells
+//! make them whole numbers of cells, held in `u32` where they fit; otherwise they are `f64`.
 
 use std::ops::RangeInclusive;
 
 use fearless_simd::{f64x8, prelude::*, u32x16};
 
 use super::band::{Band, store};
+use super::front::UNREACHED;
 use super::monotone::{Cost, Line, OVERRUN, apart};
-use super::sweep::UNREACHED;
 use crate::{Grid, Result, Work, simd::vectorized};
 
 /// Turns a band's vertical steps into lengths, in place. O(cells · log cols) time, O(cols) space.
 pub(super) fn measure(band: &mut Band, grid: Grid, cell: [f64; 2], work: &Work) -> Result<()> {
     let [width, height] = cell;
-    let (cols, aspect) = (grid.cols as usize, height / width);
+    let (unit, sides) = if width == height { (width, [1.0; 2]) } else { (1.0, cell) };
+    let cols = grid.cols as usize;
     let margin = if grid.wrap { cols / 2 } else { 0 };
     let widest = (cols + margin + 2 * OVERRUN) as u64;
-    if aspect == 1.0 && widest.pow(2) + u64::from(grid.rows).pow(2) < u32::NO_LAND.into() {
-        let mut row = Row::<u32>::new(cols, margin, width, aspect);
+    work.reserve(48 * widest, "a row of the distance map")?;
+    if width == height && widest.pow(2) + u64::from(grid.rows).pow(2) < u32::NO_LAND.into() {
+        let mut row = Row::<u32>::new(cols, margin, unit, sides);
         vectorized!(simd => row.measure(simd, band, work))
     } else {
-        let mut row = Row::<f64>::new(cols, margin, width, aspect);
+        let mut row = Row::<f64>::new(cols, margin, unit, sides);
         vectorized!(simd => row.measure(simd, band, work))
     }
 }
 
-/// A squared distance in cell widths.
+/// A squared distance.
 trait Square: Cost + SimdElement {
     type Lanes<S: Simd>: SimdBase<S, Element = Self>;
     /// The cost of a column without land. Adding any square to it does not overflow.
     const NO_LAND: Self;
 
-    /// The square of `count` cells, each `aspect` widths long.
-    fn of(count: u32, aspect: f64) -> Self;
+    /// The square of `count` cells, each `side` long.
+    fn of(count: u32, side: f64) -> Self;
 
     /// Writes the bits of the `f32` nearest to each distance.
-    fn write_lengths(squares: &[Self], width: f64, out: &mut [u32]);
+    fn write_lengths(squares: &[Self], unit: f64, out: &mut [u32]);
 }
 
 impl Square for u32 {
@@ -46,23 +48,23 @@ impl Square for u32 {
     const NO_LAND: Self = 1 << 31;
 
     #[inline(always)]
-    fn of(count: u32, _aspect: f64) -> Self {
+    fn of(count: u32, _side: f64) -> Self {
         count.wrapping_mul(count)
     }
 
     #[inline(always)]
-    fn write_lengths(squares: &[Self], width: f64, out: &mut [u32]) {
+    fn write_lengths(squares: &[Self], unit: f64, out: &mut [u32]) {
         let mut all_bits = 0;
         for square in squares {
             all_bits |= square;
         }
-        if width == 1.0 && all_bits >> f32::MANTISSA_DIGITS == 0 {
+        if unit == 1.0 && all_bits >> f32::MANTISSA_DIGITS == 0 {
             for (out, &square) in out.iter_mut().zip(squares) {
                 *out = (square as i32 as f32).sqrt().to_bits();
             }
         } else {
             for (out, &square) in out.iter_mut().zip(squares) {
-                *out = length(f64::from(square as i32), width);
+                *out = length(f64::from(square as i32), unit);
             }
         }
     }
@@ -73,22 +75,22 @@ impl Square for f64 {
     const NO_LAND: Self = f64::INFINITY;
 
     #[inline(always)]
-    fn of(count: u32, aspect: f64) -> Self {
-        let length = f64::from(count as i32) * aspect;
+    fn of(count: u32, side: f64) -> Self {
+        let length = f64::from(count as i32) * side;
         length * length
     }
 
     #[inline(always)]
-    fn write_lengths(squares: &[Self], width: f64, out: &mut [u32]) {
+    fn write_lengths(squares: &[Self], unit: f64, out: &mut [u32]) {
         for (out, &square) in out.iter_mut().zip(squares) {
-            *out = length(square, width);
+            *out = length(square, unit);
         }
     }
 }
 
 #[inline(always)]
-fn length(square: f64, width: f64) -> u32 {
-    ((square.sqrt() * width) as f32).to_bits()
+fn length(square: f64, unit: f64) -> u32 {
+    ((square.sqrt() * unit) as f32).to_bits()
 }
 
 /// One row as a line. Site `margin + col` stands for a column; on a wrapped map, the `margin`
@@ -96,8 +98,9 @@ fn length(square: f64, width: f64) -> u32 {
 struct Row<T> {
     cols: usize,
     margin: usize,
-    width: f64,
-    aspect: f64,
+    /// The length that a cost of 1 stands for, and a cell's height in such lengths.
+    unit: f64,
+    height: f64,
     /// Each site's squared vertical distance to land, and that land's island.
     heights: Vec<T>,
     islands: Vec<u32>,
@@ -106,11 +109,11 @@ struct Row<T> {
 }
 
 impl<T: Square> Row<T> {
-    fn new(cols: usize, margin: usize, width: f64, aspect: f64) -> Self {
+    fn new(cols: usize, margin: usize, unit: f64, [width, height]: [f64; 2]) -> Self {
         let widest = cols + margin + 2 * OVERRUN;
-        let offsets = (0..=2 * widest).map(|i| T::of(i.abs_diff(widest) as u32, 1.0)).collect();
+        let offsets = (0..=2 * widest).map(|i| T::of(i.abs_diff(widest) as u32, width)).collect();
         let heights = vec![T::NO_LAND; cols + 2 * margin + OVERRUN];
-        Self { cols, margin, width, aspect, heights, islands: Vec::new(), offsets }
+        Self { cols, margin, unit, height, heights, islands: Vec::new(), offsets }
     }
 
     #[inline(always)]
@@ -138,7 +141,7 @@ impl<T: Square> Row<T> {
                     || self.find_islands(simd, &bounds, distances, &squares, islands),
                 );
             }
-            T::write_lengths(&squares[..self.cols], self.width, distances);
+            T::write_lengths(&squares[..self.cols], self.unit, distances);
         }
         Ok(())
     }
@@ -204,9 +207,9 @@ impl<T: Square> Row<T> {
 
     #[inline(always)]
     fn load(&mut self, steps: &[u32], islands: &[u32]) {
-        let (cols, margin, aspect) = (self.cols, self.margin, self.aspect);
+        let (cols, margin, side) = (self.cols, self.margin, self.height);
         for (height, &steps) in self.heights[margin..].iter_mut().zip(steps) {
-            *height = if steps == UNREACHED { T::NO_LAND } else { T::of(steps, aspect) };
+            *height = if steps == UNREACHED { T::NO_LAND } else { T::of(steps, side) };
         }
         self.heights.copy_within(cols..cols + margin, 0);
         self.heights.copy_within(margin..2 * margin, margin + cols);

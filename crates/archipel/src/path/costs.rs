@@ -18,9 +18,6 @@ pub(super) trait Costs: Sync {
 
     /// No more than the cost of any walk between two cells.
     fn at_least(&self, from: Cell, to: Cell) -> u64;
-
-    /// The true length of these moves, each with the row that it leaves.
-    fn length(&self, moves: impl Iterator<Item = (u32, Heading)>) -> f64;
 }
 
 fn by_axis(moves: Moves) -> [f64; 3] {
@@ -37,22 +34,21 @@ pub(super) struct Uniform {
     grid: Grid,
     scale: u32,
     costs: [u64; 3],
-    lengths: [f64; 3],
 }
 
 impl Uniform {
     pub fn steps(grid: Grid, diagonals: Diagonals) -> Self {
         let scale = scale_for(grid);
         let diagonal = if diagonals == Diagonals::None { 2 } else { 1 };
-        Self { grid, scale, costs: [1, 1, diagonal].map(|steps| steps << scale), lengths: [1.0; 3] }
+        Self { grid, scale, costs: [1, 1, diagonal].map(|steps| steps << scale) }
     }
 
     pub fn plane(grid: Grid, moves: Moves) -> Self {
         let scale = scale_for(grid);
-        let lengths = by_axis(moves);
-        let [across, down, diagonal] = lengths.map(|length| cost(length, moves.diagonal, scale));
+        let [across, down, diagonal] =
+            by_axis(moves).map(|length| cost(length, moves.diagonal, scale));
         // Jumps rely on a diagonal being the cheaper way, however thin the cells.
-        Self { grid, scale, costs: [across, down, diagonal.min(across + down - 1)], lengths }
+        Self { grid, scale, costs: [across, down, diagonal.min(across + down - 1)] }
     }
 }
 
@@ -80,12 +76,6 @@ impl Costs for Uniform {
             + u64::from(down - diagonal) * self.costs[Axis::Down as usize]
             + u64::from(diagonal) * self.costs[Axis::Diagonal as usize]
     }
-
-    fn length(&self, moves: impl Iterator<Item = (u32, Heading)>) -> f64 {
-        let mut counts = [0u64; 3];
-        moves.for_each(|(_, heading)| counts[heading.axis() as usize] += 1);
-        counts.iter().zip(self.lengths).map(|(&count, length)| count as f64 * length).sum()
-    }
 }
 
 #[inline(always)]
@@ -97,7 +87,6 @@ fn cols_apart(grid: Grid, a: Cell, b: Cell) -> u32 {
 /// Moves on a globe, where each row has its own.
 pub(super) struct ByRow<'a> {
     globe: &'a Globe,
-    lengths: Vec<[f64; 3]>,
     costs: Vec<[u64; 3]>,
     /// The cheapest moves of any row.
     cheapest: Uniform,
@@ -120,19 +109,12 @@ impl<'a> ByRow<'a> {
         let cheapest = [across.min(diagonal), down.min(diagonal), diagonal.min(across + down)];
         Self {
             globe,
-            lengths,
             costs,
-            cheapest: Uniform { grid, scale, costs: cheapest, lengths: [0.0; 3] },
+            cheapest: Uniform { grid, scale, costs: cheapest },
             haversines: (0..grid.cols).map(|apart| globe.haversine(apart.into())).collect(),
             cost_of_metre: (1u64 << scale) as f64 / longest * (1.0 - 1e-9),
         }
     }
-}
-
-/// The row whose moves include this one: the upper of the two.
-#[inline(always)]
-fn upper_row(row: u32, heading: Heading) -> usize {
-    row.wrapping_add_signed(heading.offset().0.min(0)) as usize
 }
 
 impl Costs for ByRow<'_> {
@@ -144,7 +126,8 @@ impl Costs for ByRow<'_> {
 
     #[inline(always)]
     fn of(&self, row: u32, heading: Heading) -> u64 {
-        self.costs[upper_row(row, heading)][heading.axis() as usize]
+        let upper_row = row.wrapping_add_signed(heading.offset().0.min(0));
+        self.costs[upper_row as usize][heading.axis() as usize]
     }
 
     #[inline(always)]
@@ -153,11 +136,5 @@ impl Costs for ByRow<'_> {
         let chord =
             self.globe.centre(from.row).chord_squared(self.globe.centre(to.row), haversine).sqrt();
         self.cheapest.at_least(from, to).max((chord * self.cost_of_metre) as i64 as u64)
-    }
-
-    fn length(&self, moves: impl Iterator<Item = (u32, Heading)>) -> f64 {
-        let lengths = moves
-            .map(|(row, heading)| self.lengths[upper_row(row, heading)][heading.axis() as usize]);
-        lengths.fold(0.0, |sum, length| sum + length)
     }
 }

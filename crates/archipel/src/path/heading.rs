@@ -14,11 +14,11 @@ pub(super) enum Axis {
     Diagonal,
 }
 
+const OFFSETS: &[(i32, i32); 8] =
+    &[(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
+
 impl Heading {
     pub const EAST: Self = Self(0);
-    pub const SOUTH: Self = Self(2);
-    pub const WEST: Self = Self(4);
-    pub const NORTH: Self = Self(6);
 
     /// The heading in the lowest three bits.
     #[inline(always)]
@@ -40,16 +40,13 @@ impl Heading {
     /// Rows down and columns right.
     #[inline(always)]
     pub const fn offset(self) -> (i32, i32) {
-        [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)][self.index()]
+        OFFSETS[self.index()]
     }
 
     #[inline(always)]
     pub const fn axis(self) -> Axis {
-        match self.0 & 3 {
-            0 => Axis::Across,
-            2 => Axis::Down,
-            _ => Axis::Diagonal,
-        }
+        const AXES: &[Axis; 4] = &[Axis::Across, Axis::Diagonal, Axis::Down, Axis::Diagonal];
+        AXES[self.index() % 4]
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use heading::Turns;
 use search::Search;
 use tiles::Tiles;
 
-use crate::{Cell, Error, Islands, Metric, Result, Surface};
+use crate::{Cell, Error, Islands, Metric, Result, Surface, walk::MoveCosts};
 
 /// A shortest walk between two cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +58,7 @@ pub fn path(
     goal: Cell,
     cross: u64,
 ) -> Result<Option<Path>> {
-    Ok(paths(islands, metric, &[(start, goal)], cross, true)?.pop().flatten())
+    Ok(paths(islands, metric, &[(start, goal)], cross, &|path| path)?.pop().flatten())
 }
 
 /// The length of the [`path`] for each start and goal, or infinity where there is none.
@@ -83,20 +83,20 @@ pub fn path_lengths(
     queries: &[(Cell, Cell)],
     cross: u64,
 ) -> Result<Vec<f64>> {
-    let paths = paths(islands, metric, queries, cross, false)?;
+    let paths = paths(islands, metric, queries, cross, &|path| Path { cells: Vec::new(), ..path })?;
     Ok(paths.into_iter().map(|path| path.map_or(f64::INFINITY, |path| path.length)).collect())
 }
 
-/// The paths, whose cells are left out unless `with_cells`.
+/// The paths, each as `keep` leaves it.
 fn paths(
     islands: &Islands,
     metric: &Metric,
     queries: &[(Cell, Cell)],
     cross: u64,
-    with_cells: bool,
+    keep: &(dyn Fn(Path) -> Path + Sync),
 ) -> Result<Vec<Option<Path>>> {
     let (grid, work) = (islands.grid(), islands.work());
-    metric.check(grid)?;
+    let moves = MoveCosts::new(grid, metric)?;
     if cross > 0 && !matches!(metric, Metric::Steps) {
         return Err(Error::WrongCall("--cross above 0 works only with --metric steps".into()));
     }
@@ -105,34 +105,32 @@ fn paths(
         return Ok(Vec::new());
     }
     work.begin("finding paths", Some(queries.len() as u64));
+    let finish = |walk: Option<Vec<Cell>>| {
+        work.advance(1);
+        walk.map(|cells| keep(Path { length: moves.length_of_walk(&cells), cells }))
+    };
     if cross > 0 {
         return work.map(queries, effort(islands, queries), |&(start, goal)| {
-            let walk = cross::walk(islands, [start, goal], cross, queries.len() == 1)?;
-            work.advance(1);
-            Ok(walk.map(|cells| Path {
-                length: (cells.len() - 1) as f64,
-                cells: if with_cells { cells } else { Vec::new() },
-            }))
+            cross::walk(islands, [start, goal], cross, queries.len() == 1).map(finish)
         });
     }
     let turns = Turns::of(grid.connectivity, metric);
-    let Metric::Euclidean(ground) = metric else {
-        return over_land(
-            islands,
-            turns,
-            &Uniform::steps(grid, turns.diagonals),
-            queries,
-            with_cells,
-        );
+    let uniform = match metric {
+        Metric::Steps => Uniform::steps(grid, turns.diagonals),
+        Metric::Euclidean(ground) => match ground.surface() {
+            Surface::Plane { .. } => Uniform::plane(grid, ground.moves(0)),
+            Surface::Globe(globe) => {
+                return over_land(
+                    islands,
+                    turns,
+                    &ByRow::new(grid, ground, globe),
+                    queries,
+                    finish,
+                );
+            }
+        },
     };
-    match ground.surface() {
-        Surface::Plane { .. } => {
-            over_land(islands, turns, &Uniform::plane(grid, ground.moves(0)), queries, with_cells)
-        }
-        Surface::Globe(globe) => {
-            over_land(islands, turns, &ByRow::new(grid, ground, globe), queries, with_cells)
-        }
-    }
+    over_land(islands, turns, &uniform, queries, finish)
 }
 
 fn check_ends(islands: &Islands, queries: &[(Cell, Cell)]) -> Result<()> {
@@ -162,7 +160,7 @@ fn over_land<C: Costs>(
     turns: &Turns,
     costs: &C,
     queries: &[(Cell, Cell)],
-    with_cells: bool,
+    finish: impl Fn(Option<Vec<Cell>>) -> Option<Path> + Sync,
 ) -> Result<Vec<Option<Path>>> {
     let (grid, work) = (islands.grid(), islands.work());
     let tiles = Tiles::new(islands, turns.diagonals);
@@ -172,17 +170,6 @@ fn over_land<C: Costs>(
     work.map_with(queries, effort(islands, queries), search, |search, &(start, goal)| {
         let ends = islands.island_at(start).zip(islands.island_at(goal));
         let found = ends.is_some_and(|(a, b)| a == b || !apart) && search.run(start, goal, work)?;
-        work.advance(1);
-        if !found {
-            return Ok(None);
-        }
-        let length = costs.length(search.moves_back().map(|(cell, heading)| (cell.row, heading)));
-        let mut cells = Vec::new();
-        if with_cells {
-            cells.push(goal);
-            cells.extend(search.moves_back().map(|(cell, _)| cell));
-            cells.reverse();
-        }
-        Ok(Some(Path { length, cells }))
+        Ok(finish(found.then(|| search.walk())))
     })
 }

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use crate::Cell;
 
 /// Buckets for each longest move, as a power of two.
-const FINENESS: u32 = 4;
+const FINENESS: u32 = 6;
 /// Keys rise by at most twice a jump of 64 moves and the little that a leading walk may stray.
 const BUCKETS: usize = 256 << FINENESS;
 const END: u32 = u32::MAX;
@@ -59,7 +59,7 @@ impl Queue {
             floor: 0,
             level: Vec::new(),
             first: BinaryHeap::new(),
-            heads: Box::new([END; BUCKETS]),
+            heads: vec![END; BUCKETS].try_into().expect("as long as the array"),
             filled: [0; BUCKETS / 64],
             links: Vec::new(),
             free: END,
@@ -81,7 +81,11 @@ impl Queue {
     pub fn push(&mut self, entry: Entry) {
         let bucket = entry.key >> self.bucket_bits;
         if bucket <= self.floor >> self.bucket_bits {
-            return self.push_first(entry);
+            return if entry.key <= self.floor {
+                self.level.push(entry)
+            } else {
+                self.first.push(entry)
+            };
         }
         debug_assert!(bucket - (self.floor >> self.bucket_bits) < BUCKETS as u64);
         let slot = bucket as usize % BUCKETS;
@@ -96,11 +100,6 @@ impl Queue {
         }
     }
 
-    #[inline(always)]
-    fn push_first(&mut self, entry: Entry) {
-        if entry.key <= self.floor { self.level.push(entry) } else { self.first.push(entry) }
-    }
-
     /// An entry with the lowest key.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Entry> {
@@ -113,12 +112,16 @@ impl Queue {
                 return Some(entry);
             }
             let bucket = self.next_bucket()?;
-            self.floor = bucket << self.bucket_bits;
-            let mut at = self.take(bucket);
+            let (mut at, mut lowest, mut highest) = (self.take(bucket), u64::MAX, 0);
             while let Some(link) = self.links.get_mut(at as usize) {
                 let (entry, next) = (link.0, std::mem::replace(&mut link.1, self.free));
                 (self.free, at) = (at, next);
-                self.push_first(entry);
+                (lowest, highest) = (lowest.min(entry.key), highest.max(entry.key));
+                self.level.push(entry);
+            }
+            self.floor = lowest;
+            if highest > lowest {
+                self.first.extend(self.level.extract_if(.., |entry| entry.key > lowest));
             }
         }
     }

@@ -7,7 +7,7 @@ use super::costs::Costs;
 use super::heading::{Heading, Turns};
 use super::marks::Marks;
 use super::queue::{Entry, Queue};
-use super::tiles::{Tile, Tiles};
+use super::tiles::{Jump, Tile, Tiles};
 use crate::{
     Cell, Grid, Result, Work,
     simd::{ones, vectorized},
@@ -57,14 +57,12 @@ impl<'a, C: Costs> Search<'a, C> {
         vectorized!(_ => self.empty_queue(work))
     }
 
-    /// The walk that was found, from the goal back: each cell but the goal, and the move from it.
-    pub fn moves_back(&self) -> impl Iterator<Item = (Cell, Heading)> {
+    /// The cells of the walk that was found.
+    pub fn walk(&self) -> Vec<Cell> {
         let (mut cell, mut heading) = (self.goal, Heading::EAST);
         let mut cost = self.marks.get(cell) >> HEADING_BITS;
-        std::iter::from_fn(move || {
-            if cell == self.start {
-                return None;
-            }
+        let mut cells = vec![cell];
+        while cell != self.start {
             // The cells that a jump passed over have no mark, or that of a dearer walk.
             let mark = self.marks.get(cell);
             if mark >> HEADING_BITS == cost {
@@ -72,8 +70,10 @@ impl<'a, C: Costs> Search<'a, C> {
             }
             cell = heading.turned(4).advance(cell, 1, self.grid);
             cost -= self.costs.of(cell.row, heading);
-            Some((cell, heading))
-        })
+            cells.push(cell);
+        }
+        cells.reverse();
+        cells
     }
 
     #[inline(always)]
@@ -141,29 +141,19 @@ impl<'a, C: Costs> Search<'a, C> {
     /// Jumps along each of `headings` that does not lead.
     #[inline(always)]
     fn jump(&mut self, tile: &Tile, cell: Cell, cost: u64, headings: u8) {
-        let headings = headings & !self.turns.leading();
-        self.jump_along(Heading::EAST, tile, cell, cost, headings);
-        self.jump_along(Heading::SOUTH, tile, cell, cost, headings);
-        self.jump_along(Heading::WEST, tile, cell, cost, headings);
-        self.jump_along(Heading::NORTH, tile, cell, cost, headings);
-    }
-
-    #[inline(always)]
-    fn jump_along(&mut self, heading: Heading, tile: &Tile, cell: Cell, cost: u64, headings: u8) {
-        if headings >> heading.index() & 1 == 0 {
-            return;
-        }
-        let mut jump = tile.jump(cell, heading);
-        let (down, right) = heading.offset();
-        let rows = self.goal.row.wrapping_sub(cell.row) as i32;
-        let cols = self.goal.col.wrapping_sub(cell.col) as i32;
-        let (aside, ahead) = if down == 0 { (rows, cols * right) } else { (cols, rows * down) };
-        if aside == 0 && (1..jump.moves as i32).contains(&ahead) {
-            (jump.moves, jump.goes_on) = (ahead as u32, true);
-        }
-        if jump.goes_on {
-            let cost = cost + u64::from(jump.moves) * self.costs.of(cell.row, heading);
-            self.offer(heading.advance(cell, jump.moves, self.grid), cost, heading);
+        for heading in ones((headings & !self.turns.leading()).into()) {
+            let heading = Heading::from_bits(heading.into());
+            let mut jump = tile.jump(cell, heading);
+            if (cell.row == self.goal.row) | (cell.col == self.goal.col) {
+                let ahead = cell.row.abs_diff(self.goal.row) + cell.col.abs_diff(self.goal.col);
+                if ahead < jump.moves && heading.advance(cell, ahead, self.grid) == self.goal {
+                    jump = Jump { moves: ahead, goes_on: true };
+                }
+            }
+            if jump.goes_on {
+                let cost = cost + u64::from(jump.moves) * self.costs.of(cell.row, heading);
+                self.offer(heading.advance(cell, jump.moves, self.grid), cost, heading);
+            }
         }
     }
 
@@ -193,7 +183,7 @@ impl<'a, C: Costs> Search<'a, C> {
 }
 
 /// The longest moves by which a leading walk may fall behind the best before it waits its turn.
-const STRAY: u64 = 4;
+const STRAY: u64 = 6;
 
 #[inline(always)]
 fn mark(cost: u64, heading: Heading) -> u64 {

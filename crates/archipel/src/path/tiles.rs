@@ -2,6 +2,7 @@
 //!
 //! A tile is made when a search first enters it, and is then shared by all searches.
 
+use std::hint::select_unpredictable;
 use std::sync::{Arc, OnceLock};
 
 use super::heading::{Diagonals, Heading, Surroundings};
@@ -67,7 +68,8 @@ impl<'a> Tiles<'a> {
 }
 
 pub(super) struct Tile {
-    rows: Lines,
+    /// The [`Lines`] of the rows' west and east halves.
+    halves: [[u64; SIDE + 2]; 2],
     /// For east, south, west and north, the stops along each line.
     stops: [[Stops; SIDE]; 4],
 }
@@ -97,13 +99,14 @@ impl Tile {
             stops(&reversed(&rows), SIDE, diagonals),
             stops(&reversed(&cols), SIDE, diagonals),
         ];
-        Self { rows, stops }
+        Self { halves: [0, 32].map(|left| rows.map(|row| (row >> left) as u64)), stops }
     }
 
     #[inline(always)]
     pub fn around(&self, cell: Cell) -> Surroundings {
         let (row, col) = (cell.row as usize % SIDE, cell.col as usize % SIDE);
-        let three = |line: usize| (self.rows[line] >> col) as usize & 7;
+        let halves = &self.halves[col / 32];
+        let three = |line: usize| (halves[line] >> (col % 32)) as usize & 7;
         three(row) | three(row + 1) << 3 | three(row + 2) << 6
     }
 
@@ -111,12 +114,9 @@ impl Tile {
     #[inline(always)]
     pub fn jump(&self, cell: Cell, heading: Heading) -> Jump {
         let (row, col) = (cell.row as usize % SIDE, cell.col as usize % SIDE);
-        let (line, place) = match heading {
-            Heading::EAST => (row, col),
-            Heading::SOUTH => (col, row),
-            Heading::WEST => (row, SIDE - 1 - col),
-            _ => (col, SIDE - 1 - row),
-        };
+        let (vertical, backward) = (heading.index() & 2 != 0, heading.index() & 4 != 0);
+        let (line, place) = select_unpredictable(vertical, (col, row), (row, col));
+        let place = place ^ (usize::from(backward) * (SIDE - 1));
         let stops = self.stops[heading.index() / 2][line];
         let passed = (stops.all >> place).trailing_zeros();
         Jump { moves: passed + 1, goes_on: (stops.onward >> place).wrapping_shr(passed) & 1 == 1 }

@@ -1,6 +1,6 @@
 //! The fewest steps through at most so many cells off land, called walls here.
 //!
-//! A [`Flood`] finds the walk if it is within a limit, and the limit rises from a lower bound
+//! A [`flood`](flood()) finds the walk if it is within a limit, and the limit rises from a lower bound
 //! until it does. While the walk is nearly straight, the distance to the goal keeps the floods
 //! small. Otherwise [`Tolls`] do, at prices near the steps that one more wall would save.
 
@@ -8,7 +8,7 @@ mod flood;
 mod toll;
 mod window;
 
-use flood::{Flood, Outcome};
+use flood::{Outcome, Terms, flood};
 use toll::{Price, Tolls};
 use window::Window;
 
@@ -38,13 +38,14 @@ pub(super) fn walk(
     loop {
         let window =
             Window::new(land, if backward { [ends[1], ends[0]] } else { ends }, direct + detour)?;
+        let line = (least == direct).then_some(&straight[..]);
         let outcome = match grid.connectivity {
-            Connectivity::Four => search::<4>(&window, walls as u32, least, work, alone)?,
-            Connectivity::Eight => search::<8>(&window, walls as u32, least, work, alone)?,
+            Connectivity::Four => search::<4>(&window, line, walls as u32, least, work, alone)?,
+            Connectivity::Eight => search::<8>(&window, line, walls as u32, least, work, alone)?,
         };
         match outcome {
             Outcome::Found(mut places) => {
-                if !backward {
+                if backward {
                     places.reverse();
                 }
                 return Ok(Some(places.into_iter().map(|place| window.cell(place)).collect()));
@@ -74,38 +75,50 @@ fn straight_walk(grid: Grid, [start, goal]: [Cell; 2]) -> Vec<Cell> {
     (0..=steps).map(after).collect()
 }
 
-/// Searches one window, for a walk known to take at least `least` steps.
+/// Searches one window, for a walk known to take at least `least` steps. If that many are also the
+/// steps of a straight `line`, the land beside it is tried first.
 fn search<const N: usize>(
     window: &Window,
+    line: Option<&[Cell]>,
     walls: u32,
     mut least: u64,
     work: &Work,
     alone: bool,
 ) -> Result<Outcome> {
+    if let Some(corridor) = line.and_then(|line| window.corridor(line)) {
+        let terms =
+            Terms { most_walls: walls, most_steps: least, allowance: usize::MAX, tolls: &[] };
+        if let (found @ Outcome::Found(_), _) = flood::<N>(&corridor, &terms, work)? {
+            return Ok(found);
+        }
+    }
     let places = window.kinds.len();
     let most = window.holds.unwrap_or(places as u64);
     let no_walk = if window.holds.is_some() { Outcome::Longer } else { Outcome::Impossible };
-    let mut flood = Flood::<N>::new(window, walls);
     let mut ladder = Ladder::default();
     loop {
-        // Floods get about the time that finding better prices would take.
-        let allowance = if ladder.is_done() { usize::MAX } else { places };
+        // A flood that would outlast the search for better prices is put off.
+        let allowance =
+            if ladder.is_done() { usize::MAX } else { places << ladder.climbs.saturating_sub(1) };
         let mut slack = 0;
-        while ladder.is_promising() {
+        while ladder.is_promising(walls) {
             if least > most {
                 return Ok(no_walk);
             }
             let limit = most.min(least + slack);
-            match flood.run(limit, &ladder.tolls, allowance, work)? {
+            let terms =
+                Terms { most_walls: walls, most_steps: limit, allowance, tolls: &ladder.tolls };
+            let (outcome, visits) = flood::<N>(window, &terms, work)?;
+            match outcome {
                 Outcome::Longer => least = limit + 1,
                 Outcome::TooDear => break,
                 outcome => return Ok(outcome),
             }
-            let growth = if ladder.tolls.is_empty() { 16 } else { 2 };
-            if flood.visits() > allowance / growth {
+            if visits > allowance / if ladder.climbs == 0 { 40 } else { 5 } {
                 break;
             }
-            slack = if flood.visits() < places / 256 { 4 * slack + 3 } else { 2 * slack + 1 };
+            // Visits grow with about the square of the slack.
+            slack = if visits < places / 100 { 3 * slack + 3 } else { slack + slack / 2 + 1 };
         }
         let effort = if alone { 10 * places as u64 } else { 0 };
         ladder.climb::<N>(window, walls, work, effort)?;
@@ -121,6 +134,7 @@ fn search<const N: usize>(
 /// The search for the price at which the cheapest walk crosses just the walls allowed.
 #[derive(Default)]
 struct Ladder {
+    climbs: u32,
     /// Below this rung, the cheapest walk crosses too many.
     low: u32,
     /// The lowest rung known at which it does not.
@@ -134,9 +148,18 @@ impl Ladder {
         self.high == Some(self.low)
     }
 
-    /// Whether a flood is worth trying: at the outset, and once some walk is known to exist.
-    fn is_promising(&self) -> bool {
-        self.tolls.is_empty() || self.high.is_some()
+    /// Whether a flood is worth trying: at the outset, and once a price is about right or some walk
+    /// is known to exist.
+    fn is_promising(&self, walls: u32) -> bool {
+        self.high.is_some() || self.tolls.iter().all(|tolls| tolls.walls <= walls + walls / 2)
+    }
+
+    /// A rung `above` the one at which the walls should fall to those allowed, short of the top.
+    /// They halve about every three rungs.
+    fn guess(&self, walls: u32, above: u32) -> u32 {
+        let crossed = self.tolls.iter().map(|tolls| tolls.walls).max().unwrap_or(walls);
+        let rungs = (f64::from(crossed) / f64::from(walls)).powi(3) as u64;
+        (self.low + rungs.max(1).ilog2() + above).min(Price::TOP_RUNG - 1)
     }
 
     /// Tries two more rungs.
@@ -148,12 +171,20 @@ impl Ladder {
         effort: u64,
     ) -> Result<()> {
         let mut rungs = match (self.low, self.high) {
-            // A wall costs 8 steps, and 48.
-            (0, None) => vec![14, 19],
-            (low, None) => vec![low + 5, Price::TOP_RUNG],
+            // A wall costs 4 steps and 32, or on the more open diagonals 1.5 and 12.
+            (0, None) => {
+                if N == 4 {
+                    vec![12, 18]
+                } else {
+                    vec![9, 15]
+                }
+            }
+            (_, None) => vec![self.guess(walls, 0), Price::TOP_RUNG],
+            (_, Some(Price::TOP_RUNG)) => vec![self.guess(walls, 0), self.guess(walls, 2)],
             (low, Some(high)) => vec![low + (high - low) / 3, low + 2 * (high - low) / 3],
         };
         rungs.dedup();
+        self.climbs += 1;
         let found =
             work.map(&rungs, effort, |&rung| Tolls::new::<N>(window, Price::on_rung(rung), work))?;
         for (rung, tolls) in rungs.into_iter().zip(found) {

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::window::{OUTSIDE, Place, Window};
+use super::window::{OUTSIDE, Place, WALL, Window};
 use crate::{Result, Work};
 
 /// What a step costs, and what a wall adds to it.
@@ -19,6 +19,12 @@ impl Price {
     /// Prices stand on a ladder, where a wall costs 2^(rung / 2) / 16 steps. On the top rung, steps
     /// are free.
     pub const TOP_RUNG: u32 = 50;
+
+    /// The cost of entering `place`.
+    #[inline(always)]
+    fn of(self, window: &Window, place: Place) -> u32 {
+        self.step + self.wall * window.walls(place)
+    }
 
     pub fn on_rung(rung: u32) -> Self {
         let (step, wall) = (16, (2 + rung % 2) << (rung / 2) >> 1);
@@ -36,57 +42,97 @@ pub(super) struct Tolls {
     /// For each place, its own step and wall included. Past `cap`, they are not worked out.
     costs: Vec<u32>,
     cap: u32,
-    /// The walls on the cheapest way from the start, ends included.
+    /// The walls on the cheapest way from the start, ends included; or too many, if it is too dear.
     pub walls: u32,
 }
 
-const UNSEEN: u32 = u32::MAX;
 /// Costs from here up could overflow.
 const CEILING: u32 = 1 << 31;
+
+/// Places in order of their costs.
+#[derive(Default)]
+struct Waiting {
+    places: VecDeque<Place>,
+    /// Each cost, and how many places have it.
+    batches: VecDeque<(u32, usize)>,
+}
+
+impl Waiting {
+    fn add(&mut self, cost: u32, places: &[Place]) {
+        if !places.is_empty() {
+            self.places.extend(places);
+            self.batches.push_back((cost, places.len()));
+        }
+    }
+
+    fn least(&self) -> Option<u32> {
+        self.batches.front().map(|&(cost, _)| cost)
+    }
+
+    fn take(&mut self, cost: u32, into: &mut Vec<Place>) {
+        while let Some((_, count)) = self.batches.pop_front_if(|batch| batch.0 == cost) {
+            let (front, back) = self.places.as_slices();
+            into.extend_from_slice(&front[..count.min(front.len())]);
+            into.extend_from_slice(&back[..count.saturating_sub(front.len())]);
+            self.places.drain(..count);
+        }
+    }
+}
 
 impl Tolls {
     /// Searches back from the goal until the start is reached. O(places) time and space.
     pub fn new<const N: usize>(window: &Window, price: Price, work: &Work) -> Result<Self> {
-        let mut costs: Vec<u32> =
-            window.kinds.iter().map(|&kind| if kind == OUTSIDE { 0 } else { UNSEEN }).collect();
+        work.reserve(5 * window.kinds.len() as u64, "more of the search for a path with --cross")?;
+        let mut costs = vec![u32::MAX; window.kinds.len()];
+        // A place that has been seen turns `OUTSIDE`.
+        let mut kinds = window.kinds.clone();
+        kinds[window.goal as usize] = OUTSIDE;
         // A place costs the same from every side, so its first cost is its least, and a queue for
         // land and one for walls each stay in order.
-        let mut queues = [VecDeque::<(u32, Place, u32)>::new(), VecDeque::new()];
-        let fees = [price.step, price.step + price.wall];
-        let goal_walls = window.walls(window.goal);
-        costs[window.goal as usize] = fees[goal_walls as usize];
-        let mut next = (fees[goal_walls as usize], window.goal, goal_walls);
-        for count in 0u32.. {
-            let (cost, place, walls) = next;
-            if place == window.start || cost >= CEILING {
+        let (mut land, mut walls) = (Waiting::default(), Waiting::default());
+        let (mut batch, mut seen, mut unchecked) = (vec![window.goal], Vec::new(), 0);
+        let mut cost = price.of(window, window.goal);
+        while cost < CEILING {
+            seen.resize(seen.len().max(N * batch.len() + 1), 0);
+            let (land_end, walls_start) = spread::<N>(window, &batch, &mut kinds, &mut seen);
+            land.add(cost + price.step, &seen[..land_end]);
+            walls.add(cost + price.step + price.wall, &seen[walls_start..]);
+            batch.iter().for_each(|&place| costs[place as usize] = cost);
+            if costs[window.start as usize] == cost {
                 break;
             }
-            if count % (1 << 16) == 0 {
+            unchecked += batch.len();
+            if unchecked > 1 << 16 {
+                unchecked = 0;
                 work.check()?;
             }
-            for near in window.neighbours::<N>(place) {
-                if costs[near as usize] == UNSEEN {
-                    let wall = window.walls(near);
-                    costs[near as usize] = cost + fees[wall as usize];
-                    queues[wall as usize].push_back((
-                        cost + fees[wall as usize],
-                        near,
-                        walls + wall,
-                    ));
-                }
-            }
-            let first =
-                |queue: &VecDeque<(u32, _, _)>| queue.front().map_or(UNSEEN, |first| first.0);
-            let cheaper = usize::from(first(&queues[1]) < first(&queues[0]));
-            next = queues[cheaper].pop_front().expect("every place can be reached");
+            cost = land.least().into_iter().chain(walls.least()).min().expect("all can be reached");
+            batch.clear();
+            land.take(cost, &mut batch);
+            walls.take(cost, &mut batch);
         }
-        Ok(Self { price, costs, cap: next.0, walls: next.2 })
+        let mut tolls = Self { price, costs, cap: cost, walls: cost };
+        if price.step > 0 && cost < CEILING {
+            tolls.walls = tolls.count_walls::<N>(window);
+        }
+        Ok(tolls)
+    }
+
+    /// Follows the cheapest way from the start.
+    fn count_walls<const N: usize>(&self, window: &Window) -> u32 {
+        let (mut place, mut walls) = (window.start, window.walls(window.start));
+        while place != window.goal {
+            let neighbours = window.neighbours::<N>(place).into_iter();
+            place = neighbours.min_by_key(|&near| self.costs[near as usize]).expect("N is not 0");
+            walls += window.walls(place);
+        }
+        walls
     }
 
     /// No more than what any way from `place` to the goal costs, after `place` itself.
     #[inline(always)]
     pub fn onward(&self, window: &Window, place: Place) -> u64 {
-        let own = self.price.step + self.price.wall * window.walls(place);
+        let own = self.price.of(window, place);
         self.costs[place as usize].min(self.cap).saturating_sub(own).into()
     }
 
@@ -96,4 +142,31 @@ impl Tolls {
         let cost = self.onward(window, window.start).saturating_sub(credit);
         cost.div_ceil(self.price.step.max(1).into())
     }
+}
+
+/// Lists the unseen neighbours of `batch`, land from the front of `seen` and walls from its back,
+/// and returns where the land ends and the walls start.
+#[inline(never)]
+fn spread<const N: usize>(
+    window: &Window,
+    batch: &[Place],
+    kinds: &mut [u8],
+    seen: &mut [Place],
+) -> (usize, usize) {
+    let (mut land_end, mut walls_start) = (0, seen.len());
+    for &place in batch {
+        // All reads come first: a read may have to wait until earlier writes know their addresses.
+        let (neighbours, mut found) = (window.neighbours::<N>(place), [0; N]);
+        for side in 0..N {
+            found[side] = kinds[neighbours[side] as usize] & (WALL | OUTSIDE);
+        }
+        for side in 0..N {
+            let (near, kind) = (neighbours[side], found[side]);
+            kinds[near as usize] = OUTSIDE;
+            (seen[land_end], seen[walls_start - 1]) = (near, near);
+            land_end += usize::from(kind == 0);
+            walls_start -= usize::from(kind == WALL);
+        }
+    }
+    (land_end, walls_start)
 }

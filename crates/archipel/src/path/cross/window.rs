@@ -29,7 +29,7 @@ pub(super) struct Window {
 
 impl Window {
     /// The bytes that a search needs for each place, at the least.
-    const BYTES: u64 = 13;
+    const BYTES: u64 = 3;
 
     /// A window with every walk of at most `steps` from `start` to `goal`.
     pub fn new(land: &Islands, [start, goal]: [Cell; 2], steps: u64) -> Result<Self> {
@@ -70,7 +70,8 @@ impl Window {
             corner: Cell::new(rows.0 as u32, cols.0.rem_euclid(all_cols.1) as u32),
             cols: (cols.1 - cols.0) as u32,
             stride: (cols.1 - cols.0) as u32 + 2,
-            ring: grid.wrap && cols == all_cols,
+            // In two columns, the seam joins only cells that are neighbours already.
+            ring: grid.wrap && cols == all_cols && grid.cols > 2,
             kinds: vec![OUTSIDE; places as usize],
             start: 0,
             goal: 0,
@@ -115,6 +116,25 @@ impl Window {
         Ok(())
     }
 
+    /// The same window with only the cells near `line`, if that is much less.
+    pub fn corridor(&self, line: &[Cell]) -> Option<Self> {
+        const REACH: usize = 40;
+        if self.kinds.len() < 4 * REACH * line.len() {
+            return None;
+        }
+        let (stride, mut kinds) = (self.stride as usize, vec![OUTSIDE; self.kinds.len()]);
+        for &cell in line.iter().step_by(REACH / 4) {
+            let place = self.place(cell) as usize;
+            let near = |at: usize, end: usize| at.saturating_sub(REACH)..end.min(at + REACH);
+            let cols = near(place % stride, stride);
+            for row in near(place / stride, kinds.len() / stride) {
+                let places = row * stride + cols.start..row * stride + cols.end;
+                kinds[places.clone()].copy_from_slice(&self.kinds[places]);
+            }
+        }
+        Some(Self { kinds, ..*self })
+    }
+
     fn place(&self, cell: Cell) -> Place {
         let col = (cell.col + self.grid.cols - self.corner.col) % self.grid.cols;
         (cell.row - self.corner.row + 1) * self.stride + col + 1
@@ -141,7 +161,7 @@ impl Window {
         }
         let all =
             [place - row, west, east, place + row, west - row, east - row, west + row, east + row];
-        std::array::from_fn(|i| all[i])
+        *all.first_chunk().expect("N is at most 8")
     }
 
     /// The steps to the goal if nothing were in the way, as a function of the place.
