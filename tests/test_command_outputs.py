@@ -65,7 +65,7 @@ def blobs(rows=40, cols=60, size=2):
 def save(cells, name="map.tif", **place):
     cells = np.asarray(cells, "u1")
     rows, cols = cells.shape
-    with rasterio.open(name, "w", height=rows, width=cols, count=1, dtype="u1", **place) as file:
+    with rasterio.open(name, "w", height=rows, width=cols, count=1, dtype="uint8", **place) as file:
         file.write(cells, 1)
 
 
