@@ -7,6 +7,7 @@ import io
 import json
 import os
 import re
+import shutil
 import struct
 import subprocess
 import sys
@@ -148,6 +149,14 @@ def test_geotiff_takes_the_crs_of_a_prj_file(place):
     with rasterio.open("out.tif") as written:
         kept = {"crs": written.crs, "transform": written.transform}
     np.testing.assert_allclose(lon_lat(kept, [(9, 9)]), lon_lat(place, [(9, 9)]), atol=1e-8)
+
+
+def test_geotiff_keeps_the_georeferencing_of_published_files(data):
+    for path in sorted(data.glob("fragstats/*.tif")):
+        shutil.copy(path, "map.tif")
+        archipel("label map.tif -o out.tif")
+        with rasterio.open(path) as given, rasterio.open("out.tif") as written:
+            assert (written.crs, written.transform) == (given.crs, given.transform)
 
 
 def test_geotiff_is_the_same_for_any_thread_count(tmp_path):

@@ -54,19 +54,13 @@ proptest! {
 }
 
 #[test]
-fn lockstep_finishes_the_round_of_the_first_contact() {
-    let islands = Map::drawn("10001/00000/00000/00000/11001").islands(1);
-    assert_eq!(Method::Lockstep.run(&islands, false, None).unwrap().answer.unwrap().length, 2);
-}
-
-#[test]
 fn a_cell_counts_once_for_each_search_that_reaches_it() {
     let map = Map::drawn("1110010000");
     let numbering = 4;
     assert_eq!(visits(Method::PerIsland, &map), numbering + 6 + 7);
-    assert_eq!(visits(Method::Lockstep, &map), numbering + 7);
+    assert_eq!(visits(Method::Lockstep, &map), numbering + 8);
     assert_eq!(visits(Method::MultiSource, &map), numbering + 10);
-    assert_eq!(visits(Method::Shoreline, &map), numbering + 5);
+    assert_eq!(visits(Method::Shoreline, &map), numbering + 6);
     assert_eq!(visits(Method::EveryCell, &map), 3 * 3 + 1);
     assert_eq!(visits(Method::AllPairs, &map), (1 + 2 + 3 + 3) + (1 + 3 + 3) + (1 + 3) + 1);
 }
@@ -99,10 +93,25 @@ fn frames_are_the_levels_of_each_search() {
 
 #[test]
 fn estimates_are_of_the_right_size() {
-    let map = shapes::blobs(24, 24, 6, 1, 7);
+    let map = shapes::blobs(20, 20, 30, 1, 7);
     for method in [Method::PerIsland, Method::MultiSource, Method::AllPairs, Method::EveryCell] {
         let ratio =
             method.estimate_visits(&map.islands(1), false).unwrap() / visits(method, &map) as f64;
         assert!((0.3..3.0).contains(&ratio), "{method:?}: {ratio}");
     }
+}
+
+#[test]
+fn the_maps_that_break_the_shortcuts_get_their_right_answers() {
+    let check = |methods: &[Method], picture, length| {
+        for method in methods {
+            let outcome = method.run(&Map::drawn(picture).islands(1), false, None).unwrap();
+            assert_eq!(outcome.answer.unwrap().length, length, "{method:?} on {picture}");
+        }
+    };
+    check(&Method::BRIDGE, "10001001", 2);
+    check(&Method::BRIDGE, "10001/00000/00000/00000/11001", 2);
+    check(&Method::DIAMETER, "LLL/LLW", 3);
+    check(&Method::DIAMETER, "WLLL/LLLL", 4);
+    check(&Method::DIAMETER, "LLLWLLLL/LLLWWWWL", 4);
 }

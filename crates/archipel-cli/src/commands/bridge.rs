@@ -12,7 +12,6 @@ Examples:
   echo '1 1 0 0 1' | archipel bridge --show
   archipel bridge cover.tif --land 41,42,43 -o bridge.geojson";
 
-/// Find the smallest gap between two islands
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Bridge {

@@ -7,7 +7,6 @@ use archipel_io::write::failed;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-/// Print a script that completes commands and options in a shell
 #[derive(Args)]
 #[command(after_help = "Example:\n  source <(archipel completions bash)")]
 pub struct Completions {

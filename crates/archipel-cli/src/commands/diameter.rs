@@ -13,7 +13,6 @@ Examples:
   printf 'LLL\\nLWL\\n' | archipel diameter --show
   archipel diameter level.txt --land . --json --draw farthest.png";
 
-/// Find the longest shortest walk on any island
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Diameter {

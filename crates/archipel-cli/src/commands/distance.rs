@@ -17,7 +17,6 @@ Examples:
   archipel distance coast.tif -o offshore.tif
   archipel distance mask.npy --metric euclidean -o distance.npy --nearest owner.npy";
 
-/// Write each cell's distance to the nearest land
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Distance {

@@ -12,7 +12,6 @@ Examples:
   archipel islands cover.tif --connectivity 8 -o patches.csv
   archipel islands objects.tif --any-class --diameter --cell-size 0.65";
 
-/// List each island with its size, its place and its nearest neighbour
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Islands {

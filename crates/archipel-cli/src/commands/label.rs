@@ -16,7 +16,6 @@ Examples:
   archipel label mask.png --connectivity 8
   archipel label cover.tif --land 41,42,43 -o patches.tif";
 
-/// Count the islands, and number their cells
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Label {

@@ -15,7 +15,6 @@ Examples:
   archipel links level.txt --land . --spanning --show
   archipel links cover.tif --land 41,42,43 --within 500 --between edges --conefor forest";
 
-/// List the gaps between islands: all within a distance, or the cheapest that join them all
 #[derive(Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("which").required(true))]
 pub struct Links {

@@ -29,16 +29,27 @@ pub struct Archipel {
     pub command: Command,
 }
 
+// Only the chosen command's options are built, which shortens start-up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Count the islands, and number their cells
     Label(label::Label),
+    /// Find the smallest gap between two islands
     Bridge(bridge::Bridge),
+    /// Find the longest shortest walk on any island
     Diameter(diameter::Diameter),
+    /// List each island with its size, its place and its nearest neighbour
     Islands(islands::Islands),
+    /// List the gaps within a distance, or the cheapest that join all islands
     Links(links::Links),
+    /// Write each cell's distance to the nearest land
     Distance(distance::Distance),
+    /// Find the shortest walk between two cells, or print -1
     Path(path::Path),
+    /// Compare the textbook methods for the bridge or the diameter, and watch them
     Explain(explain::Explain),
+    /// Print a script that completes commands and options in a shell
     Completions(completions::Completions),
 }
 

@@ -18,7 +18,6 @@ Examples:
   archipel path walls.txt --land 0 --cross 1
   archipel path arena.map --queries arena.map.scen";
 
-/// Find the shortest walk between two cells, or print -1
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Path {

@@ -27,6 +27,12 @@ fn a_large_map_is_scaled_down_and_keeps_its_answer_and_its_islets() {
 }
 
 #[test]
+fn touching_islands_stay_apart_when_scaled_down() {
+    let shown = run("label --show", &("1 ".repeat(150) + &"2 ".repeat(150) + "/").repeat(6));
+    assert!(shown.answer().contains(&format!("│{}▒{}│", "█".repeat(49), "█".repeat(50))));
+}
+
+#[test]
 fn a_drawing_keeps_out_of_data_on_standard_output() {
     for args in ["bridge --json", "islands", "links --spanning"] {
         let shown = run(&format!("{args} --show"), "1 0 1/");

@@ -41,7 +41,7 @@ fn a_wrong_call_ends_with_2_and_names_the_option() {
         ("path --cross 1 --metric euclidean", "--cross"),
         ("explain bridge --method bounds", "lockstep"),
         ("explain bridge --metric euclidean", "steps"),
-        ("explain bridge --show", "--method"),
+        ("explain bridge --draw fronts.mp4", ".gif"),
     ] {
         run(args, "1 0 1/").fails(2, cause);
     }

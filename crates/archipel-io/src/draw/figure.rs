@@ -1,12 +1,17 @@
 //! The picture for a report: the map, the answer, a close-up when the answer is tiny, and a caption.
 
+use archipel::Cell;
+
 use super::Scene;
 use super::canvas::{Canvas, LETTER_WIDTH, LINE_HEIGHT};
-use super::colour::{ANSWER, INK, PAPER, Palette, Rgb, SEA, blend};
+use super::colour::{ANSWER, INK, PAPER, Palette, SEA, blend};
 use super::view::{Sample, View};
-use crate::write::Lines;
+use crate::write::{Lines, centre, trace};
 
+// Sizes in pixels.
 const MARGIN: usize = 16;
+const LARGEST_CELL: usize = 48;
+const THINNEST: usize = 24;
 const CLOSE_UP_SIDE: usize = 400;
 /// A route that spans fewer pixels than this gets a close-up.
 const TINY_ROUTE: f64 = 24.0;
@@ -40,7 +45,13 @@ impl Scene<'_> {
 
     pub(super) fn whole_view(&self, room: Room) -> View {
         let grid = self.islands.grid();
-        View::fit(0..grid.rows.max(1), 0..grid.cols.max(1), room.width, room.height, 48)
+        thickened(View::fit(
+            0..grid.rows.max(1),
+            0..grid.cols.max(1),
+            room.width,
+            room.height,
+            LARGEST_CELL,
+        ))
     }
 
     /// A square window around the route, if the route is too small to read in `whole`.
@@ -66,30 +77,30 @@ impl Scene<'_> {
         };
         let (rows, cols) =
             (around(top.midpoint(bottom), grid.rows), around(left.midpoint(right), grid.cols));
-        Some(View::fit(rows, cols, CLOSE_UP_SIDE, CLOSE_UP_SIDE, 48))
+        Some(thickened(View::fit(rows, cols, CLOSE_UP_SIDE, CLOSE_UP_SIDE, LARGEST_CELL)))
     }
 
     /// The part of the scene in `view`, given its samples.
     pub(super) fn panel(&self, view: &View, samples: &[Sample]) -> Canvas {
         let palette = self.palette();
         let mut canvas = Canvas::filled(view.width, view.height, SEA);
-        let outlined = view.scale() >= OUTLINED_CELL;
         let cols: Vec<u32> = (0..view.width).map(|x| view.cell_at(x, 0).col).collect();
         for y in 0..view.height {
-            let row = view.cell_at(0, y).row;
-            for (x, &col) in cols.iter().enumerate() {
-                let at = y * view.width + x;
-                let sample = samples[at];
-                let mut colour = ground(sample, palette);
-                if let Some(overlay) = self.overlay {
-                    colour =
-                        overlay.tint(archipel::Cell { row, col }, colour, sample.cover, palette);
-                }
-                if outlined && sample.island != 0 && on_shore(samples, view, x, y) {
-                    colour = blend(palette.island(sample.island), INK, 0.45);
-                }
-                canvas.pixels[at] = colour;
+            let (row, start) = (view.cell_at(0, y).row, y * view.width);
+            // An enlarged cell's colour is worked out once.
+            if y > 0 && row == view.cell_at(0, y - 1).row {
+                canvas.pixels.copy_within(start - view.width..start, start);
+                continue;
             }
+            let mut at = start;
+            for same in cols.chunk_by(|a, b| a == b) {
+                let colour = self.colour(Cell::new(row, same[0]), samples[at], palette);
+                canvas.pixels[at..at + same.len()].fill(colour);
+                at += same.len();
+            }
+        }
+        if view.scale() >= OUTLINED_CELL {
+            outline_islands(&mut canvas, samples, palette);
         }
         self.draw_lines(&mut canvas, view);
         canvas
@@ -104,7 +115,7 @@ impl Scene<'_> {
         // Thin lines come in crowds, where halos would hide the map.
         let halo = (radius > 1.0).then_some((radius + 1.3, PAPER));
         for (radius, colour) in halo.into_iter().chain([(radius, ANSWER)]) {
-            for part in self.lines.iter().flat_map(|cells| crate::write::trace(cells, grid)) {
+            for part in self.lines.iter().flat_map(|cells| trace(cells, grid)) {
                 let mut from = view.place(part[0]);
                 for (index, &point) in part.iter().enumerate().skip(1) {
                     let to = view.place(point);
@@ -124,7 +135,7 @@ impl Scene<'_> {
         for &(radius, colour) in discs {
             for cells in self.lines.iter() {
                 for &end in cells.first().into_iter().chain(cells.last()) {
-                    let centre = view.place(crate::write::centre(end));
+                    let centre = view.place(centre(end));
                     canvas.stroke(centre, centre, radius, colour);
                 }
             }
@@ -132,21 +143,25 @@ impl Scene<'_> {
     }
 }
 
-/// Any land tints its pixel well, so that islets stay visible on a huge map.
-pub(super) fn ground(sample: Sample, palette: Palette) -> Rgb {
-    match sample.island {
-        0 => SEA,
-        island => blend(SEA, palette.island(island), 0.4 + 0.6 * sample.cover),
+/// Darkens each island's pixels that lie beside the sea or another island.
+fn outline_islands(canvas: &mut Canvas, samples: &[Sample], palette: Palette) {
+    let width = canvas.width;
+    let mut compare = |a: usize, b: usize| {
+        if samples[a].island != samples[b].island {
+            for at in [a, b].into_iter().filter(|&at| samples[at].island != 0) {
+                canvas.pixels[at] = blend(palette.island(samples[at].island), INK, 0.45);
+            }
+        }
+    };
+    (width..samples.len()).for_each(|at| compare(at - width, at));
+    for start in (0..samples.len()).step_by(width) {
+        (start + 1..start + width).for_each(|at| compare(at - 1, at));
     }
 }
 
-fn on_shore(samples: &[Sample], view: &View, x: usize, y: usize) -> bool {
-    let at = y * view.width + x;
-    let differs = |other: usize| samples[other].island != samples[at].island;
-    (x > 0 && differs(at - 1))
-        || (x + 1 < view.width && differs(at + 1))
-        || (y > 0 && differs(at - view.width))
-        || (y + 1 < view.height && differs(at + view.width))
+/// Stretches the view of a very thin map, so that it shows at all.
+fn thickened(view: View) -> View {
+    View { width: view.width.max(THINNEST), height: view.height.max(THINNEST), ..view }
 }
 
 /// Draws a box, large enough to find, around the cells of `window`.

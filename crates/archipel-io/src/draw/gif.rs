@@ -1,5 +1,6 @@
 //! An animation of scenes of one map.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -7,13 +8,14 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::Scene;
 use super::canvas::Canvas;
+use super::colour::{PAPER, Rgb};
 use super::figure::{Room, page};
 use super::view::{Sample, View};
 
 /// Captions are padded or cut to this many letters, so that all frames have one size.
 const CAPTION_LETTERS: usize = 64;
-/// The library's trade between time and fidelity, for a frame with more than 256 colours.
-const QUANTISER_SPEED: i32 = 10;
+/// The transparent index, through which the frame before shows.
+const UNCHANGED: u8 = 0;
 
 /// Writes a looping GIF, a frame at a time. A frame stores only what changed.
 pub struct Gif<W: Write> {
@@ -38,18 +40,17 @@ impl<W: Write> Gif<W> {
     /// Adds a frame, to be shown for `delay`.
     pub fn push(&mut self, scene: &Scene, delay: Duration) -> io::Result<()> {
         let canvas = render(scene, &self.view, &self.samples);
-        let changed = |at: usize| {
-            self.shown.as_ref().is_none_or(|shown| shown.pixels[at] != canvas.pixels[at])
-        };
-        let mut rgba = vec![[0; 4]; canvas.pixels.len()];
-        for (at, &[red, green, blue]) in
-            canvas.pixels.iter().enumerate().filter(|&(at, _)| changed(at))
-        {
-            rgba[at] = [red, green, blue, u8::MAX];
-        }
+        let (indices, palette) = (0..u8::BITS)
+            .find_map(|dropped| index(&canvas, self.shown.as_ref(), dropped))
+            .expect("with one bit a channel there are eight colours");
         let (width, height) = (canvas.width as u16, canvas.height as u16);
-        let mut frame =
-            Frame::from_rgba_speed(width, height, rgba.as_flattened_mut(), QUANTISER_SPEED);
+        let mut frame = Frame::from_palette_pixels(
+            width,
+            height,
+            indices,
+            palette.as_flattened(),
+            Some(UNCHANGED),
+        );
         frame.dispose = DisposalMethod::Keep;
         frame.delay = (delay.as_millis() / 10) as u16;
         self.shown = Some(canvas);
@@ -65,4 +66,29 @@ impl<W: Write> Gif<W> {
 fn render(scene: &Scene, view: &View, samples: &[Sample]) -> Canvas {
     let caption = format!("{:CAPTION_LETTERS$.CAPTION_LETTERS$}", scene.caption);
     page(&[scene.panel(view, samples)], &[&caption])
+}
+
+/// Each pixel's index, and the palette, with `dropped` low bits of each channel left out. `None` if
+/// that still leaves more colours than a frame holds.
+fn index(canvas: &Canvas, shown: Option<&Canvas>, dropped: u32) -> Option<(Vec<u8>, Vec<Rgb>)> {
+    let mut indices = vec![UNCHANGED; canvas.pixels.len()];
+    let (mut palette, mut known, mut last) = (vec![PAPER], HashMap::new(), None);
+    for (at, &pixel) in canvas.pixels.iter().enumerate() {
+        if shown.is_some_and(|shown| shown.pixels[at] == pixel) {
+            continue;
+        }
+        indices[at] = match last {
+            Some((colour, index)) if colour == pixel => index,
+            _ => {
+                let index =
+                    *known.entry(pixel.map(|channel| channel >> dropped)).or_insert_with(|| {
+                        palette.push(pixel);
+                        palette.len() - 1
+                    });
+                u8::try_from(index).ok()?
+            }
+        };
+        last = Some((pixel, indices[at]));
+    }
+    Some((indices, palette))
 }

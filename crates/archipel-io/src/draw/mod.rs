@@ -18,7 +18,8 @@ pub use self::gif::Gif;
 pub use overlay::{Depths, Fronts, Overlay};
 
 use crate::write::Lines;
-use colour::Palette;
+use colour::{Palette, Rgb, SEA, blend};
+use view::Sample;
 
 /// A map, and what to draw on it.
 ///
@@ -59,6 +60,15 @@ impl<'a> Scene<'a> {
     /// Writes a sentence under the map.
     pub fn with_caption(self, caption: impl Into<String>) -> Self {
         Self { caption: caption.into(), ..self }
+    }
+
+    /// The colour of the pixel on `cell`. Any land tints it well, so that islets show on a huge map.
+    fn colour(&self, cell: Cell, sample: Sample, palette: Palette) -> Rgb {
+        let plain = match sample.island {
+            0 => SEA,
+            island => blend(SEA, palette.island(island), 0.4 + 0.6 * sample.cover),
+        };
+        self.overlay.map_or(plain, |overlay| overlay.tint(cell, plain, sample.cover, palette))
     }
 
     /// The two islands at a route's ends never share a colour, unless a search already coloured them.

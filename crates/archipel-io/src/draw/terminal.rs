@@ -6,7 +6,6 @@ use anstyle::{Ansi256Color, Style};
 
 use super::Scene;
 use super::colour::{ANSWER, INK, PAPER, Palette, Rgb};
-use super::figure::ground;
 use super::view::{Sample, View};
 use crate::write::{centre, trace};
 
@@ -51,7 +50,7 @@ impl Scene<'_> {
         }
         let _ = writeln!(text, "└{rule}┘");
         if !self.caption.is_empty() {
-            let _ = writeln!(text, "{}", self.caption);
+            let _ = writeln!(text, "{:.columns$}", self.caption);
         }
         text
     }
@@ -74,12 +73,19 @@ impl Scene<'_> {
     /// A glyph per two pixels, one above the other.
     fn blocks(&self, view: &View, samples: &[Sample]) -> Vec<Glyph> {
         let palette = self.palette();
+        let borders_another = |at: usize, island: u32| {
+            let right = (!(at + 1).is_multiple_of(view.width)).then_some(at + 1);
+            let beside =
+                [right, Some(at + 2 * view.width)].into_iter().filter_map(|at| samples.get(at?));
+            beside.filter(|sample| sample.cover >= SOLID).any(|sample| sample.island != island)
+        };
         let uppers = (0..view.height).step_by(2).flat_map(|y| y * view.width..(y + 1) * view.width);
         let glyph = |at: usize| {
             let (upper, lower) =
                 (samples[at], samples.get(at + view.width).copied().unwrap_or_default());
             let fuller = if lower.cover > upper.cover { lower } else { upper };
             let symbol = match (upper.cover >= SOLID, lower.cover >= SOLID) {
+                (true, true) if borders_another(at, fuller.island) => '▒',
                 (true, true) => '█',
                 (true, false) => '▀',
                 (false, true) => '▄',
@@ -96,7 +102,7 @@ impl Scene<'_> {
     fn overlaid(&self, view: &View, at: usize, sample: Sample, palette: Palette) -> Option<Glyph> {
         let (overlay, cell) = (self.overlay?, view.cell_at(at % view.width, at / view.width));
         let symbol = overlay.digit(cell, sample.cover)?;
-        let tint = overlay.tint(cell, ground(sample, palette), sample.cover, palette);
+        let tint = self.colour(cell, sample, palette);
         let dark = tint.iter().map(|&channel| u32::from(channel)).sum::<u32>() < 400;
         Some(Glyph { symbol, style: on(if dark { PAPER } else { INK }, tint) })
     }

@@ -18,8 +18,8 @@ use super::{OutputFile, failed};
 const TILE_SIDE: usize = 256;
 /// TIFF wants a tile's sides to be multiples of this.
 const TILE_STEP: usize = 16;
-/// Higher Deflate levels take several times as long for a somewhat smaller file.
-const QUICK: u32 = 1;
+/// Deflate level 1 is no faster and doubles the file; higher levels are much slower.
+const QUICK: u32 = 2;
 /// A tile of one value is compressed once, so it may as well be small.
 const THOROUGH: u32 = 6;
 /// Rough nanoseconds to compress a cell.

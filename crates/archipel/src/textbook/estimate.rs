@@ -9,22 +9,22 @@ use crate::{GapRule, Islands, Metric, Result, island_table};
 const USUAL_SEARCHES: f64 = 10.0;
 
 impl Method {
-    /// Roughly how many cells [`run`](Self::run) would visit. It takes about as long as the engine.
+    /// Roughly how many cells [`run`](Self::run) would visit, and at least the cells that it must
+    /// set up. It takes about as long as the engine.
     pub fn estimate_visits(self, islands: &Islands, any_class: bool) -> Result<f64> {
         let (sizes, cells) = (sizes(islands), islands.grid().cells() as f64);
-        let land: f64 = sizes.iter().sum();
+        let sum = |each: &dyn Fn(f64) -> f64| sizes.iter().copied().map(each).sum::<f64>();
+        let land = sum(&|size| size);
         Ok(match self {
-            Self::PerIsland => land + outward_searches(islands, any_class)?,
-            // For the two that stop early this is the worst case, but they do set up every cell.
+            Self::PerIsland => land + outward_searches(islands, any_class)?.max(cells),
+            // For the two that stop early, this is the worst case.
             Self::Lockstep | Self::MultiSource | Self::Shoreline => {
                 land + cells * groups(islands, any_class).max(1.0)
             }
             // A search for a cell of its own island stops halfway, on average.
-            Self::AllPairs => {
-                sizes.iter().map(|size| size * size * (land - size / 2.0) / 2.0).sum()
-            }
-            Self::EveryCell => sizes.iter().map(|size| size * size).sum(),
-            Self::Bounds => USUAL_SEARCHES * sizes.into_iter().fold(0.0, f64::max),
+            Self::AllPairs => sum(&|size| size * size * (land - size / 2.0) / 2.0).max(cells),
+            Self::EveryCell => sum(&|size| size * size).max(cells),
+            Self::Bounds => USUAL_SEARCHES * sizes.iter().copied().fold(0.0, f64::max),
         })
     }
 }

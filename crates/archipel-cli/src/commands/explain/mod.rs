@@ -12,13 +12,13 @@ use archipel_io::{Job, MetricName};
 use clap::{Args, ValueEnum};
 
 use crate::options::{Common, one_of};
-use crate::report::{ending, grouped};
+use crate::report::ending;
 use crate::task::Task;
 use animation::Animation;
 use comparison::{Comparison, Trial};
 
 /// Unless it is named, a method is skipped past this many visits: a few seconds' work.
-const MOST_VISITS: f64 = 2e8;
+const MOST_VISITS: f64 = 5e7;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +26,6 @@ Examples:
   archipel explain bridge map.txt --method lockstep --show
   archipel explain diameter map.txt --method bounds --draw bounds.gif";
 
-/// Run the textbook methods for the bridge or the diameter, compare them, and watch them search
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Explain {
@@ -45,12 +44,12 @@ pub struct Explain {
     #[arg(long, conflicts_with = "show", help_heading = "Output")]
     json: bool,
 
-    /// Animate the method in the terminal, or print its frames
-    #[arg(long, requires = "method", help_heading = "Output")]
+    /// Animate the method in the terminal, or print its frames [default method: the last]
+    #[arg(long, help_heading = "Output")]
     show: bool,
 
     /// Save the method's animation, or with .png its last frame
-    #[arg(long, requires = "method", value_name = "FILE.gif", help_heading = "Output")]
+    #[arg(long, value_name = "FILE.gif", help_heading = "Output")]
     draw: Option<PathBuf>,
 
     #[command(flatten)]
@@ -83,10 +82,10 @@ impl Explain {
 
         let (engine_length, engine_seconds) = timed(|| self.engine(islands))?;
         let mut comparison = Comparison { engine_length, engine_seconds, trials: Vec::new() };
-        for method in methods {
+        for &method in &methods {
             comparison.trials.push((method, self.try_method(&task, method, islands)?));
         }
-        if let Some(method) = self.method.filter(|_| self.show || file.is_some()) {
+        if let Some(&method) = methods.last().filter(|_| self.show || file.is_some()) {
             let animation = Animation::new(method, islands, self.any_class)?;
             if let Some((format, destination)) = file {
                 animation.save(format, task.create(&destination)?)?;
@@ -138,9 +137,9 @@ impl Explain {
             let estimate = method.estimate_visits(islands, self.any_class)?;
             if estimate > MOST_VISITS {
                 task.console.note(format_args!(
-                    "note: {0} is skipped, as it would visit about {estimate:.1e} cells (the limit is {1}); --method {0} runs it",
+                    "note: {0} is skipped, as it would visit about {estimate:.1e} cells; \
+                     --method {0} runs it",
                     method.name(),
-                    grouped(MOST_VISITS as u64),
                 ));
                 return Ok(Trial::Skipped { estimate });
             }
