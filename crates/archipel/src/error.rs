@@ -39,6 +39,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn too_many_islands() -> Self {
+        Self::TooLarge("the map has too many islands: the limit is about 4 billion".into())
+    }
+
     /// Whether the fault is in the call rather than in the map.
     pub fn is_wrong_call(&self) -> bool {
         matches!(self, Self::WrongCall(_))

@@ -8,7 +8,19 @@ use crate::{Error, Result};
 pub const MAX_SIDE: u32 = i32::MAX as u32;
 
 /// A position, from 0 at the top left. Cells order by row, then by column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct Cell {
     /// Counted downward.
     pub row: u32,

@@ -31,6 +31,7 @@ mod simd;
 mod source;
 mod table;
 pub mod textbook;
+pub mod tiles;
 mod walk;
 mod work;
 

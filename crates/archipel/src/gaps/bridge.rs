@@ -40,10 +40,11 @@ pub struct Bridge {
 pub fn bridge(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Option<Bridge>> {
     let grid = islands.grid();
     let groups = Groups::of(islands, rule).paired()?;
-    let gauge = Gauge::new(metric, rule, grid, groups.abutting)?;
+    let gauge = Gauge::new(metric, rule, grid)?;
     let shortest_above = |rows| shortest(&Shores::of(islands, rows, &groups)?, &gauge);
 
     // On a busy map the first few rows hold a gap that nothing can beat.
+    let floor = gauge.floors(0..grid.rows, groups.abutting).least();
     let (mut runs, mut next_try) = (0, 64);
     for row in 0..grid.rows {
         runs += islands.row(row).spans.len() as u64;
@@ -52,7 +53,7 @@ pub fn bridge(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Optio
         }
         if runs >= next_try && row >= 2 {
             next_try = 8 * runs;
-            let unbeatable = |gap: &Gap| gauge.is_least(gap) && gap.from().row + 2 <= row;
+            let unbeatable = |gap: &Gap| gap.cost() <= floor && gap.from().row + 2 <= row;
             if let Some(gap) = shortest_above(row + 1)?.filter(unbeatable) {
                 return Ok(Some(Bridge::new(gap, &gauge, grid)));
             }

@@ -3,12 +3,14 @@
 //! Searches compare *costs*, which order as lengths do but are cheaper and, on square cells, whole
 //! numbers, so that ties are exact.
 
+use std::ops::Range;
+
 use crate::{
     Between, Cell, Connectivity, Error, GapRule, Globe, Grid, Ground, Metric, Result, Surface,
 };
 
 /// A box of cells, all four bounds included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Extent {
     pub top: i32,
     pub bottom: i32,
@@ -17,6 +19,11 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    /// The top left cell.
+    pub fn corner(&self) -> Cell {
+        Cell::new(self.top as u32, self.left as u32)
+    }
+
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
         Self {
@@ -29,7 +36,9 @@ impl Extent {
 }
 
 /// Two cells on different islands. The order of the fields is the rule that breaks ties.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) struct Gap {
     /// The bits of a cost, which is never negative, order as it does.
     cost: u64,
@@ -63,6 +72,23 @@ impl Gap {
     }
 }
 
+/// A key that is the same for a gap and its reverse, and sorts as its two owners do.
+pub(crate) fn pair(&Gap { owners: [a, b], .. }: &Gap) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+/// Sorts gaps by `key`, and keeps the least for each.
+pub(crate) fn keep_least(gaps: &mut Vec<Gap>, key: impl Fn(&Gap) -> u64) {
+    gaps.sort_unstable_by_key(&key);
+    gaps.dedup_by(|next, kept| {
+        let same = key(next) == key(kept);
+        if same {
+            *kept = (*kept).min(*next);
+        }
+        same
+    });
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Form<'a> {
     /// The cost is the number of moves.
@@ -89,13 +115,11 @@ pub(crate) struct Gauge<'a> {
     pub(super) inset: i32,
     /// The columns once round the map or the globe; infinite if there is no way round.
     pub(super) period: f64,
-    /// The least cost that a gap can have: from each row on a globe, else one for all.
-    floors: Vec<f64>,
+    grid: Grid,
 }
 
 impl<'a> Gauge<'a> {
-    /// `abutting` tells whether islands with a gap between them can be neighbours.
-    pub fn new(metric: &'a Metric, rule: GapRule, grid: Grid, abutting: bool) -> Result<Self> {
+    pub fn new(metric: &'a Metric, rule: GapRule, grid: Grid) -> Result<Self> {
         metric.check(grid)?;
         let ground = match metric {
             Metric::Euclidean(ground) => Some(ground),
@@ -125,15 +149,16 @@ impl<'a> Gauge<'a> {
             _ => f64::INFINITY,
         };
         let inset = i32::from(rule.between == Between::Edges);
-        let mut gauge = Self { form, ground, inset, period, floors: Vec::new() };
-        gauge.floors = gauge.floors(grid, abutting);
-        Ok(gauge)
+        Ok(Self { form, ground, inset, period, grid })
     }
 
-    fn floors(&self, grid: Grid, abutting: bool) -> Vec<f64> {
+    /// The least costs of gaps from these rows. `abutting` tells whether two islands with a gap
+    /// between them can be neighbours.
+    pub fn floors(&self, rows: Range<u32>, abutting: bool) -> Floors {
+        let grid = self.grid;
         // On a globe, the two edges of an unwrapped map can lie side by side.
         if !grid.wrap && self.period < f64::from(grid.cols) + 1.0 {
-            return vec![0.0];
+            return Floors { first_row: 0, costs: vec![0.0] };
         }
         let nearest_offsets: &[(i32, i32)] = match grid.connectivity {
             _ if abutting => &[(0, 1), (1, 0)],
@@ -149,18 +174,8 @@ impl<'a> Gauge<'a> {
                 .map(|other| self.bound(cell(row, 0), other))
                 .fold(f64::INFINITY, f64::min)
         };
-        (0..if on_globe { grid.rows as i32 } else { 1 }).map(floor).collect()
-    }
-
-    /// No gap from this row costs less.
-    #[inline(always)]
-    pub fn floor(&self, row: i32) -> f64 {
-        self.floors[(row as usize).min(self.floors.len() - 1)]
-    }
-
-    /// Whether no gap anywhere on the map can cost less.
-    pub fn is_least(&self, gap: &Gap) -> bool {
-        self.floors.iter().all(|&floor| gap.cost() <= floor)
+        let rows = if on_globe { rows } else { 0..1 };
+        Floors { first_row: rows.start, costs: rows.map(|row| floor(row as i32)).collect() }
     }
 
     /// The cost of a gap of this length, with a little to spare for rounding: three cells of 0.1
@@ -259,6 +274,23 @@ impl<'a> Gauge<'a> {
             to: Cell::new(to.top as u32, ends.2 as u32),
             owners,
         })
+    }
+}
+
+/// The least that a gap can cost: from each of some rows on a globe, else from any.
+pub(crate) struct Floors {
+    first_row: u32,
+    costs: Vec<f64>,
+}
+
+impl Floors {
+    #[inline(always)]
+    pub fn at(&self, row: i32) -> f64 {
+        self.costs[((row as u32 - self.first_row) as usize).min(self.costs.len() - 1)]
+    }
+
+    pub fn least(&self) -> f64 {
+        self.costs.iter().copied().fold(f64::INFINITY, f64::min)
     }
 }
 

@@ -13,6 +13,7 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     Gap, Gauge, Shores,
+    gauge::Floors,
     sieve::{LANES, Lanes, limit},
     tree::{Node, Visitor},
 };
@@ -43,6 +44,7 @@ fn search(
     record_mask: u32,
 ) -> Result<Vec<Option<Gap>>> {
     let records: Vec<Record> = (0..records).map(|_| Record::default()).collect();
+    let floors = gauge.floors(shores.rows.clone(), shores.abutting);
     shores.in_batches(|leaves| {
         let (mut stack, mut found) = (Vec::with_capacity(64), [None; LANES]);
         vectorized!(simd => for leaf in leaves {
@@ -51,7 +53,7 @@ fn search(
             let mut limits = [-1.0; LANES];
             let mut open = 0;
             for lane in 0..from.used.count_ones() as usize {
-                limits[lane] = records[record_of[lane] as usize].limit(gauge, from.rows[lane]);
+                limits[lane] = records[record_of[lane] as usize].limit(gauge, &floors, from.rows[lane]);
                 open |= u64::from(limits[lane] >= 0.0) << lane;
             }
             if open == 0 {
@@ -90,11 +92,11 @@ impl Default for Record {
 impl Record {
     /// The limit for a gap from `row`, or less than 0 if none from there can win.
     #[inline(always)]
-    fn limit(&self, gauge: &Gauge, row: i32) -> f32 {
+    fn limit(&self, gauge: &Gauge, floors: &Floors, row: i32) -> f32 {
         // An old cost with a newer row is safe: the newer gap beats the old one.
         let cost = f64::from_bits(self.cost.load(Acquire));
         let loses_ties = row as u32 > self.row.load(Relaxed);
-        let floor = gauge.floor(row);
+        let floor = floors.at(row);
         let can_win = (floor < cost) | (floor == cost) & !loses_ties;
         let limit = limit(select_unpredictable(loses_ties, gauge.below(cost), cost));
         select_unpredictable(can_win, limit, -1.0)

@@ -7,7 +7,7 @@ use super::{
     sieve::{LANES, Lanes},
     tree::{Entry, MIXED, Tree},
 };
-use crate::{Islands, Result, Work};
+use crate::{Islands, Result, Span, Work};
 
 /// A slab ends once it has this many rows and this many runs.
 const SLAB_ROWS: u32 = 32;
@@ -18,7 +18,7 @@ const COLUMN_BITS: u32 = 4;
 const BATCH: usize = 2048;
 
 /// A run, with its last column rather than the one after.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Piece {
     pub row: u32,
     pub left: u32,
@@ -50,6 +50,10 @@ pub(crate) struct Shores<'a> {
     leaves: Vec<Leaf>,
     pub tree: Tree,
     pub work: &'a Work,
+    /// The rows that hold the runs.
+    pub rows: Range<u32>,
+    /// Whether two islands of one group can be neighbours.
+    pub abutting: bool,
     pieces: u64,
 }
 
@@ -59,16 +63,15 @@ impl<'a> Shores<'a> {
         let rows = if groups.count == 0 { 0 } else { rows };
         let slabs = slabs((0..rows).map(|row| (row, islands.row(row).spans.len())));
         Self::new(slabs, groups, islands.work(), |rows, _, pieces| {
-            for row in rows {
-                let runs = islands.row(row).iter();
-                pieces.extend(runs.map(|(span, owner)| Piece {
-                    row,
-                    left: span.start,
-                    right: span.end - 1,
-                    owner,
-                }));
-            }
+            rows.for_each(|row| pieces.extend(pieces_of(islands, row)));
         })
+    }
+
+    /// The shores of some pieces, sorted by row.
+    pub fn from_pieces(all: &[Piece], groups: &Groups, work: &'a Work) -> Result<Self> {
+        let all = if groups.count == 0 { &[] } else { all };
+        let slabs = slabs(all.chunk_by(|a, b| a.row == b.row).map(|row| (row[0].row, row.len())));
+        Self::new(slabs, groups, work, |_, range, pieces| pieces.extend_from_slice(&all[range]))
     }
 
     fn new(
@@ -78,6 +81,8 @@ impl<'a> Shores<'a> {
         fetch: impl Fn(Range<u32>, Range<usize>, &mut Vec<Piece>) + Sync,
     ) -> Result<Self> {
         let pieces = slabs.last().map_or(0, |(_, pieces)| pieces.end as u64);
+        let rows =
+            slabs.first().zip(slabs.last()).map_or(0..0, |(first, last)| first.0.start..last.0.end);
         work.reserve(28 * pieces + 48 * u64::from(groups.islands), "searching for gaps")?;
         let built = work.map_with(
             (0..).zip(slabs),
@@ -98,7 +103,15 @@ impl<'a> Shores<'a> {
             entry.group
         });
         let leaves = leaves.iter().flatten().map(|&(_, leaf)| leaf).collect();
-        Ok(Self { slabs, leaves, tree: Tree::new(&entries), work, pieces })
+        Ok(Self {
+            slabs,
+            leaves,
+            tree: Tree::new(&entries),
+            work,
+            rows,
+            abutting: groups.abutting,
+            pieces,
+        })
     }
 
     #[inline(always)]
@@ -155,6 +168,18 @@ impl<'a> Shores<'a> {
         }
         sizes
     }
+}
+
+/// The runs of a row.
+#[inline]
+pub(crate) fn pieces_of(islands: &Islands, row: u32) -> impl Iterator<Item = Piece> {
+    let piece = move |(span, owner): (Span, u32)| Piece {
+        row,
+        left: span.start,
+        right: span.end - 1,
+        owner,
+    };
+    islands.row(row).iter().map(piece)
 }
 
 #[inline(always)]

@@ -115,6 +115,13 @@ impl Islands {
         if self.unsigned_classes { (key as u64).into() } else { key.into() }
     }
 
+    /// Calls island `n` `numbers[n - 1]`, after which only painting makes sense.
+    pub(crate) fn renumber(&mut self, numbers: &[u32]) {
+        for band in &mut self.bands {
+            band.labels.iter_mut().for_each(|label| *label = numbers[*label as usize - 1]);
+        }
+    }
+
     /// A key for each island's class, unless all are of one.
     pub(crate) fn class_keys(&self) -> Option<&[i64]> {
         match &self.classes {

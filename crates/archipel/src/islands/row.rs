@@ -3,7 +3,7 @@
 use crate::Connectivity;
 
 /// The columns of a run of land: from `start` up to, but not including, `end`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Span {
     /// The first column.
     pub start: u32,

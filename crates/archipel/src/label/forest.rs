@@ -1,7 +1,7 @@
 //! Union-find in which the smaller root wins, which keeps sets in the order of their first members.
 
 /// Each member's parent, never above the member itself.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Forest(pub Vec<u32>);
 
 impl Forest {

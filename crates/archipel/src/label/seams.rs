@@ -22,10 +22,10 @@ pub(super) fn join(
     let mut pieces = 0u32;
     for band in &bands {
         first_pieces.push(pieces);
-        pieces =
-            pieces.checked_add(band.pieces).filter(|&sum| sum < u32::MAX).ok_or_else(|| {
-                Error::TooLarge("the map has too many islands: the limit is about 4 billion".into())
-            })?;
+        pieces = pieces
+            .checked_add(band.pieces)
+            .filter(|&sum| sum < u32::MAX)
+            .ok_or_else(Error::too_many_islands)?;
     }
     work.reserve(12 * u64::from(pieces), "numbering the islands")?;
 

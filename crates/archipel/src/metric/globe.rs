@@ -37,6 +37,7 @@ pub struct Globe {
     geodesic: Geodesic,
     column_degrees: f64,
     least_curvature_squared: f64,
+    least_row_length: f64,
     /// The rows' edges and centres in turn, from the first row's outer edge.
     parallels: Vec<Parallel>,
 }
@@ -81,10 +82,14 @@ impl Globe {
             geodesic: Geodesic::new(equatorial_radius, flattening),
             column_degrees: column_degrees.abs(),
             least_curvature_squared: ((1.0 - flattening) / equatorial_radius).powi(2),
+            least_row_length: 0.0,
             parallels: Vec::new(),
         };
         globe.parallels =
             (0..=2 * rows).map(|half| globe.parallel(latitude(f64::from(half) / 2.0))).collect();
+        let inner = globe.parallels.get(1..2 * rows as usize).unwrap_or_default();
+        let chords = inner.windows(3).map(|row| row[0].chord_squared(&row[2], 0.0));
+        globe.least_row_length = chords.reduce(f64::min).unwrap_or(0.0).sqrt();
         Ok(globe)
     }
 
@@ -168,9 +173,7 @@ impl Globe {
 
     /// The least distance between successive rows' centres, or their inner edges.
     pub(crate) fn least_row_length(&self) -> f64 {
-        let inner = self.parallels.get(1..self.parallels.len() - 1).unwrap_or_default();
-        let chords = inner.windows(3).map(|row| row[0].chord_squared(&row[2], 0.0));
-        chords.reduce(f64::min).unwrap_or(0.0).sqrt()
+        self.least_row_length
     }
 
     /// At most the squared geodesic between any cells in two ranges of rows, ends included, that
@@ -226,6 +229,8 @@ impl Globe {
     }
 
     fn geodesic(&self, a: &Parallel, b: &Parallel, cols_apart: f64) -> f64 {
+        // From a pole all longitudes are equally far, and must tie exactly.
+        let cols_apart = if a.radius * b.radius == 0.0 { 0.0 } else { cols_apart };
         let chord_squared = a.chord_squared(b, self.haversine(cols_apart));
         let angle_squared = chord_squared / self.geodesic.a.powi(2);
         if angle_squared <= SHORT_ARC * SHORT_ARC {
@@ -236,11 +241,13 @@ impl Globe {
     }
 
     fn parallel(&self, latitude: f64) -> Parallel {
-        let latitude = latitude.clamp(-90.0, 90.0);
+        let latitude =
+            if latitude.abs() > 90.0 - 1e-12 { 90f64.copysign(latitude) } else { latitude };
         let (sine, cosine) = latitude.to_radians().sin_cos();
         let e2 = self.eccentricity_squared();
         let normal = self.geodesic.a / (1.0 - e2 * sine * sine).sqrt();
-        Parallel { latitude, radius: normal * cosine, height: normal * (1.0 - e2) * sine }
+        let radius = if latitude.abs() == 90.0 { 0.0 } else { normal * cosine };
+        Parallel { latitude, radius, height: normal * (1.0 - e2) * sine }
     }
 
     fn eccentricity_squared(&self) -> f64 {

@@ -35,7 +35,7 @@ use crate::{
 /// ```
 pub fn island_table(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Table> {
     let (grid, groups) = (islands.grid(), Groups::of(islands, rule));
-    let gauge = Gauge::new(metric, rule, grid, groups.abutting)?;
+    let gauge = Gauge::new(metric, rule, grid)?;
     let gaps = nearest_of_each(&Shores::of(islands, grid.rows, &groups)?, &gauge, islands.count())?;
     let mut tallies = tallies(islands, &Weights::new(metric, 0..grid.rows), Cell::default())?;
     if grid.wrap {

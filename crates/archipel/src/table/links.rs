@@ -3,7 +3,7 @@
 use super::{ColumnValues, Table};
 use crate::{
     Error, GapRule, Islands, Metric, Result,
-    gaps::{Gap, Gauge, Groups, Shores, spanning, within},
+    gaps::{Gap, Gauge, Groups, Shores, keep_least, pair, spanning, within},
 };
 
 /// Which pairs of islands to list.
@@ -48,7 +48,7 @@ impl Links {
 pub fn links(islands: &Islands, metric: &Metric, rule: GapRule, which: Links) -> Result<Table> {
     let (which, grid) = (which.checked()?, islands.grid());
     let groups = Groups::of(islands, rule).paired()?;
-    let gauge = Gauge::new(metric, rule, grid, groups.abutting)?;
+    let gauge = Gauge::new(metric, rule, grid)?;
     let shores = Shores::of(islands, grid.rows, &groups)?;
     let gaps = match which {
         Links::Within(distance) => {
@@ -61,15 +61,7 @@ pub fn links(islands: &Islands, metric: &Metric, rule: GapRule, which: Links) ->
 
 /// Keeps each pair's least gap, and sorts the pairs.
 pub(crate) fn link_table(mut gaps: Vec<Gap>, gauge: &Gauge) -> Table {
-    let pair = |&Gap { owners: [a, b], .. }: &Gap| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
-    gaps.sort_unstable_by_key(pair);
-    gaps.dedup_by(|next, kept| {
-        let same = pair(next) == pair(kept);
-        if same {
-            *kept = (*kept).min(*next);
-        }
-        same
-    });
+    keep_least(&mut gaps, pair);
     gaps.iter_mut().for_each(|gap| *gap = gap.ascending());
     let ints = |value: fn(&Gap) -> u32| {
         ColumnValues::Int(gaps.iter().map(|gap| value(gap).into()).collect())

@@ -9,6 +9,12 @@ mod tally;
 pub use diameters::add_diameters;
 pub use islands::island_table;
 pub use links::{Links, links};
+pub(crate) use {
+    islands::Facts,
+    links::link_table,
+    seam::Cover,
+    tally::{Tally, Weights, tallies},
+};
 
 /// Named columns of equal length.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -41,10 +41,10 @@ impl Cover {
 /// Corrects the tallies of the islands that lie across the seam.
 pub(crate) fn unwrap_all(islands: &Islands, tallies: &mut [Tally]) -> Result<()> {
     let grid = islands.grid();
-    let at_both_edges =
-        |tally: &Tally| tally.extent.left == 0 && tally.extent.right as u32 == grid.cols - 1;
     let (mut cover_of, mut covers) = (vec![u32::MAX; tallies.len()], Vec::new());
-    for (island, _) in tallies.iter().enumerate().filter(|(_, tally)| at_both_edges(tally)) {
+    for (island, _) in
+        tallies.iter().enumerate().filter(|(_, tally)| tally.reaches_both_edges(grid.cols))
+    {
         cover_of[island] = covers.len() as u32;
         covers.push((island, Cover::default()));
     }

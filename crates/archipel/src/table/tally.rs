@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Sums over some cells. Lengths and areas are in the quanta of [`Weights`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tally {
     pub extent: Extent,
     pub cells: u64,
@@ -39,6 +39,10 @@ impl Tally {
         self.area += other.area;
         self.outline[0] = self.outline[0].wrapping_add(other.outline[0]);
         self.outline[1] = self.outline[1].wrapping_add(other.outline[1]);
+    }
+
+    pub fn reaches_both_edges(&self, cols: u32) -> bool {
+        self.extent.left == 0 && self.extent.right as u32 == cols - 1
     }
 
     /// Takes out of the outline so many sides that two of the island's cells share: along the top

@@ -1,0 +1,134 @@
+//! The whole map's islands, put together from their parts, and the answers made from them.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::{Findings, Region, Tiling, region::Part};
+use crate::{
+    Bridge, Cell, Error, Result, Table,
+    gaps::{Extent, Groups},
+    table::{Cover, Facts, Tally, link_table},
+};
+
+/// Which island each tile's islands are parts of. Its size follows the number of those parts.
+#[derive(Clone, Debug)]
+pub struct Atlas {
+    pub(super) tiling: Tiling,
+    /// Each tile with its parts, in row-major order.
+    pub(super) tiles: Vec<(Extent, Range<usize>)>,
+    pub(super) parts: Vec<Part>,
+    tallies: Vec<Tally>,
+    pub(super) island_of_part: Vec<u32>,
+    classes: Vec<i128>,
+}
+
+impl Tiling {
+    /// Numbers the islands of the region that covers the whole map.
+    pub fn atlas(&self, mut whole: Region) -> Result<Atlas> {
+        let (bottom, right) = (self.grid.rows as i32 - 1, self.grid.cols as i32 - 1);
+        if whole.extent != (Extent { top: 0, bottom, left: 0, right }) {
+            return Err(Error::WrongCall("the region is not the whole map".into()));
+        }
+        if self.grid.wrap {
+            self.wrap_round(&mut whole);
+        }
+        let Region { tiles, parts, tallies, mut forest, .. } = whole;
+
+        // Within a tile the parts are already in order, which a merge sort makes use of.
+        let mut in_order: Vec<u32> = (0..parts.len() as u32).collect();
+        in_order.sort_by_key(|&part| parts[part as usize].first);
+        let (mut island_of_set, mut classes) = (vec![0; forest.number() as usize], Vec::new());
+        for part in in_order {
+            let island = &mut island_of_set[forest.0[part as usize] as usize];
+            if *island == 0 {
+                classes.push(parts[part as usize].class);
+                *island = classes.len() as u32;
+            }
+        }
+        let island_of_part = forest.0.iter().map(|&set| island_of_set[set as usize]).collect();
+
+        let mut end = 0;
+        let with_parts = |(extent, count): (Extent, u32)| {
+            end += count as usize;
+            (extent, end - count as usize..end)
+        };
+        let mut tiles: Vec<_> = tiles.into_iter().map(with_parts).collect();
+        tiles.sort_unstable_by_key(|(extent, _)| extent.corner());
+        Ok(Atlas { tiling: self.clone(), tiles, parts, tallies, island_of_part, classes })
+    }
+}
+
+impl Atlas {
+    /// The number of islands.
+    pub fn count(&self) -> u32 {
+        self.classes.len() as u32
+    }
+
+    /// The whole map's number for each island of the tile at `origin`.
+    pub fn numbers(&self, origin: Cell) -> &[u32] {
+        let tile = self.tiles.binary_search_by_key(&origin, |(extent, _)| extent.corner());
+        tile.map_or(&[], |tile| &self.island_of_part[self.tiles[tile].1.clone()])
+    }
+
+    /// What [`bridge`](crate::bridge) gives, from the findings of [`Quest::Bridge`](super::Quest).
+    pub fn bridge(&self, findings: &Findings) -> Result<Option<Bridge>> {
+        self.groups().paired()?;
+        let gauge = self.tiling.gauge()?;
+        Ok(findings.gaps.iter().min().map(|&gap| Bridge::new(gap, &gauge, self.tiling.grid)))
+    }
+
+    /// What [`links`](crate::links) gives, from the findings of [`Quest::Within`](super::Quest).
+    pub fn links(&self, findings: Findings) -> Result<Table> {
+        self.groups().paired()?;
+        Ok(link_table(findings.gaps, &self.tiling.gauge()?))
+    }
+
+    /// What [`island_table`](crate::island_table) gives, from the findings of
+    /// [`Quest::Nearest`](super::Quest).
+    pub fn island_table(&self, findings: &Findings) -> Result<Table> {
+        let Tiling { grid, metric, work, .. } = &self.tiling;
+        let of_parts = self.part_tallies()?;
+        let parts = || self.island_of_part.iter().map(|&island| island as usize - 1).zip(of_parts);
+        let mut tallies = vec![Tally::EMPTY; self.classes.len()];
+        parts().for_each(|(island, part)| tallies[island].add(part));
+        let mut covers = HashMap::<usize, Cover>::default();
+        for (island, part) in parts()
+            .filter(|&(island, _)| grid.wrap && tallies[island].reaches_both_edges(grid.cols))
+        {
+            covers.entry(island).or_default().add(
+                part.extent.left as u32,
+                part.extent.right as u32 + 1,
+                part.cells,
+            );
+        }
+        covers.iter().for_each(|(&island, cover)| cover.unwrap(&mut tallies[island], grid.cols));
+
+        let mut gaps = vec![None; tallies.len()];
+        findings.gaps.iter().for_each(|&gap| gaps[gap.owners[0] as usize - 1] = Some(gap));
+        let (gauge, groups) = (self.tiling.gauge()?, self.groups());
+        let class = |island: u32| self.classes[island as usize - 1];
+        Facts {
+            tallies: &tallies,
+            gaps: &gaps,
+            class: &class,
+            gauge: &gauge,
+            groups: &groups,
+            metric,
+            cols: grid.cols,
+        }
+        .table(work)
+    }
+
+    pub(super) fn part_tallies(&self) -> Result<&[Tally]> {
+        if self.tallies.len() != self.parts.len() {
+            return Err(Error::WrongCall("the tiles were surveyed without being measured".into()));
+        }
+        Ok(&self.tallies)
+    }
+
+    pub(super) fn groups(&self) -> Groups {
+        let keys: Vec<i64> = self.classes.iter().map(|&class| class as i64).collect();
+        Groups::by_class(&keys, self.tiling.rule)
+    }
+}
