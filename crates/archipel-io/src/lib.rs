@@ -17,6 +17,7 @@
 
 pub mod draw;
 mod error;
+mod frame;
 mod georef;
 mod map;
 mod read;
@@ -24,6 +25,7 @@ mod settings;
 pub mod write;
 
 pub use error::{Error, Result};
+pub use frame::Frame;
 pub use georef::{Georeference, LonLat};
 pub use map::Map;
 pub use read::{Input, Queries};

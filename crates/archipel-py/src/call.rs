@@ -20,7 +20,7 @@ use crate::{
 type Array<'py> = Bound<'py, PyUntypedArray>;
 
 /// The `Georeference` of `_xarray.py`: transform, CRS and nodata.
-type Place<'py> = (Option<[f64; 6]>, Option<String>, Option<Bound<'py, PyAny>>);
+pub type Place<'py> = (Option<[f64; 6]>, Option<String>, Option<Bound<'py, PyAny>>);
 
 /// A map that has been read, and the call that it belongs to.
 pub struct Call {
@@ -47,9 +47,7 @@ impl Call {
             let (values, mask, place): (Array, Option<Array>, Place) = source.extract()?;
             reader.array(&values, mask.as_ref(), place)
         }?;
-        for note in call.map.notes().iter().filter(|note| is_doubt(note)) {
-            errors::warn(py, note)?;
-        }
+        errors::warn_of_notes(py, call.map.notes())?;
         Ok(call)
     }
 

@@ -48,6 +48,12 @@ pub fn warn(py: Python, note: &str) -> PyResult<()> {
     py.import("warnings")?.call_method1("warn", arguments).map(drop)
 }
 
+/// Warns of each doubt about how a map was read.
+pub fn warn_of_notes(py: Python, notes: &[String]) -> PyResult<()> {
+    // That a map of the whole globe wraps is the documented default, and no cause for doubt.
+    notes.iter().filter(|note| !note.contains("--no-wrap")).try_for_each(|note| warn(py, note))
+}
+
 fn respell(py: Python, message: &str) -> PyResult<String> {
     py.import("archipel._options")?.call_method1("respell", (message,))?.extract()
 }

@@ -10,6 +10,7 @@ mod measures;
 mod options;
 mod outputs;
 mod signals;
+mod tiles;
 
 use pyo3::prelude::*;
 
@@ -26,6 +27,7 @@ mod _native {
         measures::{
             bridge, diameter, distance, islands, label, links, nearest, path, path_lengths,
         },
+        tiles::{Atlas, Tiling},
     };
 
     #[pymodule_export]

@@ -8,8 +8,13 @@ use pyo3::{IntoPyObjectExt, prelude::*};
 use crate::{call::Call, outputs};
 
 /// The fields that the classes of `_results.py` share: length, unit, ends, cells and picture.
-pub type Line<'py> =
-    (Bound<'py, PyAny>, String, ((u32, u32), (u32, u32)), Bound<'py, PyArray2<i64>>, Picture);
+pub type Line<'py> = (
+    Bound<'py, PyAny>,
+    String,
+    ((u32, u32), (u32, u32)),
+    Bound<'py, PyArray2<i64>>,
+    Option<Picture>,
+);
 
 /// `cells` may hold the `ends` or lie between them.
 pub fn line<'py>(
@@ -19,14 +24,25 @@ pub fn line<'py>(
     ends: [Cell; 2],
     cells: Vec<Cell>,
 ) -> PyResult<Line<'py>> {
-    let metric = call.map.metric();
+    let mut line = undrawn_line(py, call.map.metric(), length, ends, &cells)?;
+    line.4 = Some(Picture { islands: call.map.into_islands(), ends, cells });
+    Ok(line)
+}
+
+/// A line whose map is not at hand.
+pub fn undrawn_line<'py>(
+    py: Python<'py>,
+    metric: &Metric,
+    length: f64,
+    ends: [Cell; 2],
+    cells: &[Cell],
+) -> PyResult<Line<'py>> {
     let length = match metric {
         Metric::Steps => (length as u64).into_bound_py_any(py)?,
         Metric::Euclidean(_) => length.into_bound_py_any(py)?,
     };
-    let (unit, array) = (metric.unit().to_owned(), outputs::cells(py, &cells)?);
-    let picture = Picture { islands: call.map.into_islands(), ends, cells };
-    Ok((length, unit, ends.map(|end| (end.row, end.col)).into(), array, picture))
+    let ends = ends.map(|end| (end.row, end.col)).into();
+    Ok((length, metric.unit().to_owned(), ends, outputs::cells(py, cells)?, None))
 }
 
 /// What it takes to draw a line on its map, should a notebook ask.

@@ -88,6 +88,11 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// A grid of this size, if it is within [`MAX_SIDE`].
+    pub fn new(rows: u64, cols: u64, connectivity: Connectivity, wrap: bool) -> Result<Self> {
+        Ok(Self { rows: side(rows, "rows")?, cols: side(cols, "columns")?, connectivity, wrap })
+    }
+
     /// The number of cells.
     pub fn cells(&self) -> u64 {
         u64::from(self.rows) * u64::from(self.cols)

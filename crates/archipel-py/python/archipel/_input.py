@@ -51,7 +51,9 @@ def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | C
         values = layer.data
     if hasattr(values, "__dask_graph__") and hasattr(values, "chunks"):
         _require_two_dimensions(values)
-        return Chunked(values, georeference)
+        if values.size != 0:
+            return Chunked(values, georeference)
+        values = np.empty(values.shape, values.dtype)
     return read_array(values, georeference)
 
 

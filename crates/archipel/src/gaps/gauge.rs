@@ -43,7 +43,8 @@ pub(crate) struct Gap {
     /// The bits of a cost, which is never negative, order as it does.
     cost: u64,
     from_row: u32,
-    cols_apart: u32,
+    /// Twice the whole columns apart, and 1 for any fraction, as when the way leads round a globe.
+    half_cols_apart: u32,
     from_col: u32,
     pub to: Cell,
     /// The owners of the two ends.
@@ -194,7 +195,11 @@ impl<'a> Gauge<'a> {
         match (self.form, self.ground) {
             (Form::Plane { .. }, Some(ground)) => {
                 let inset = |apart: u32| apart.saturating_sub(self.inset as u32);
-                ground.distance(0, inset(gap.from_row.abs_diff(gap.to.row)), inset(gap.cols_apart))
+                ground.distance(
+                    0,
+                    inset(gap.from_row.abs_diff(gap.to.row)),
+                    inset(gap.half_cols_apart / 2),
+                )
             }
             (Form::Steps(_), _) => gap.cost() - 1.0,
             _ => gap.cost().sqrt(),
@@ -269,7 +274,7 @@ impl<'a> Gauge<'a> {
         Some(Gap {
             cost: cost.to_bits(),
             from_row: from.top as u32,
-            cols_apart: ends.0 as u32,
+            half_cols_apart: 2 * ends.0 as u32 + u32::from(ends.0 > f64::from(ends.0 as u32)),
             from_col: ends.1 as u32,
             to: Cell::new(to.top as u32, ends.2 as u32),
             owners,

@@ -69,8 +69,8 @@ impl Islands {
             Ok(band)
         })?;
 
-        let rows = grid::side(growth.rows.into_inner(), "rows")?;
-        let grid = Grid { rows, cols, connectivity: rules.connectivity, wrap: rules.wrap };
+        let grid =
+            Grid::new(growth.rows.into_inner(), cols.into(), rules.connectivity, rules.wrap)?;
         seams::join(bands, grid, rules.grouping, work)
     }
 

@@ -1,0 +1,230 @@
+//! The steps of `archipel::tiles` for the Dask layer. What passes between tasks is plain `bytes`.
+
+use archipel::{
+    Cell, Error, Grid, Links,
+    tiles::{self, Findings, Quest},
+};
+use archipel_io::{Frame, Georeference, Job};
+use numpy::PyArray2;
+use pyo3::{exceptions::PyValueError, prelude::*, pybacked::PyBackedBytes as Bytes, types::PyDict};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    call::{Call, Place},
+    errors::{self, OrRaise},
+    line::{Line, undrawn_line},
+    options::{self, Given},
+    outputs,
+};
+
+type Origin = (u32, u32);
+
+/// One job on one map in tiles. Each process builds its own.
+#[pyclass(frozen, module = "archipel._native")]
+pub struct Tiling {
+    steps: tiles::Tiling,
+    frame: Frame,
+    /// The gaps that are wanted; none for labels.
+    quest: Option<Quest>,
+    /// The options that a tile is read with.
+    for_tiles: Py<PyDict>,
+}
+
+#[pymethods]
+impl Tiling {
+    #[new]
+    fn new(
+        shape: (u64, u64),
+        place: Place,
+        options: &Bound<PyDict>,
+        goal: &str,
+        within: &Bound<PyAny>,
+    ) -> PyResult<Self> {
+        let py = options.py();
+        let within = Given { name: "within", value: within }.optional("a distance")?;
+        within.map(|distance| Links::Within(distance).checked()).transpose().or_raise(py)?;
+        let (job, quest) = match (goal, within) {
+            ("label", _) => (Job::Label, None),
+            ("bridge", _) => (Job::Measure, Some(Quest::Bridge)),
+            (_, within) => (Job::Measure, Some(within.map_or(Quest::Nearest, Quest::Within))),
+        };
+        let (settings, work) = options::parse(options, job)?;
+        let georeference =
+            place.0.map(|transform| Georeference::new(transform, place.1.as_deref()));
+        let frame = Frame::new(georeference, &settings, Some(shape.0), shape.1).or_raise(py)?;
+        let grid =
+            Grid::new(shape.0, shape.1, settings.connectivity, frame.rules().wrap).or_raise(py)?;
+        let steps = tiles::Tiling::new(
+            grid,
+            frame.metric(grid, &work).or_raise(py)?,
+            frame.gap_rule(),
+            work,
+        );
+        let for_tiles = PyDict::new(py);
+        for name in ["connectivity", "land", "threads"] {
+            for_tiles.set_item(name, options.get_item(name)?)?;
+        }
+        Ok(Self { steps, frame, quest, for_tiles: for_tiles.unbind() })
+    }
+
+    fn warn(&self, py: Python) -> PyResult<()> {
+        errors::warn_of_notes(py, self.frame.notes())
+    }
+
+    /// A tile's region and, if gaps are wanted, its runs.
+    fn survey(&self, tile: &Bound<PyAny>, origin: Origin) -> PyResult<(Vec<u8>, Vec<u8>)> {
+        let (origin, measure) = (Cell::new(origin.0, origin.1), self.quest.is_some());
+        self.open(tile)?.run(tile.py(), |map| {
+            let runs =
+                if measure { pack(&self.steps.runs(map.islands(), origin)?)? } else { Vec::new() };
+            Ok((pack(&self.steps.survey(map.islands(), origin, measure)?)?, runs))
+        })
+    }
+
+    fn merge(&self, py: Python, rows: Vec<Vec<Bytes>>) -> PyResult<Vec<u8>> {
+        py.detach(|| {
+            let rows = rows.iter().map(|row| unpack_all(row)).collect::<Result<_, _>>()?;
+            pack(&self.steps.merge(rows)?)
+        })
+        .or_raise(py)
+    }
+
+    fn paint<'py>(
+        &self,
+        tile: &Bound<'py, PyAny>,
+        numbers: &[u8],
+    ) -> PyResult<Bound<'py, PyArray2<u32>>> {
+        let (py, call) = (tile.py(), self.open(tile)?);
+        let mut labels = outputs::raster(py, &call)?;
+        let (cells, islands) = (labels.as_slice_mut()?, call.map.into_islands());
+        py.detach(|| tiles::paint(islands, &unpack::<Vec<u32>>(numbers)?, cells)).or_raise(py)?;
+        Ok(Bound::clone(&labels))
+    }
+
+    fn outbox(
+        &self,
+        py: Python,
+        runs: &[u8],
+        numbers: &[u8],
+        dispatch: &[u8],
+    ) -> PyResult<Vec<u8>> {
+        py.detach(|| {
+            pack(&self.steps.outbox(
+                &unpack(runs)?,
+                &unpack::<Vec<u32>>(numbers)?,
+                &unpack(dispatch)?,
+            )?)
+        })
+        .or_raise(py)
+    }
+
+    fn search(
+        &self,
+        py: Python,
+        runs: &[u8],
+        numbers: &[u8],
+        inbox: Vec<Bytes>,
+    ) -> PyResult<Vec<u8>> {
+        let quest = self.quest()?;
+        py.detach(|| {
+            let numbers: Vec<u32> = unpack(numbers)?;
+            pack(&self.steps.search(quest, &unpack(runs)?, &numbers, &unpack_all(&inbox)?)?)
+        })
+        .or_raise(py)
+    }
+
+    fn best(&self, py: Python, findings: Vec<Bytes>) -> PyResult<Vec<u8>> {
+        let quest = self.quest()?;
+        py.detach(|| pack(&Findings::merge(quest, unpack_all(&findings)?))).or_raise(py)
+    }
+
+    fn atlas(slf: &Bound<Self>, whole: &[u8]) -> PyResult<Atlas> {
+        let (py, steps) = (slf.py(), &slf.get().steps);
+        let atlas = py.detach(|| steps.atlas(unpack(whole)?)).or_raise(py)?;
+        Ok(Atlas { atlas, tiling: slf.clone().unbind() })
+    }
+}
+
+impl Tiling {
+    fn open(&self, tile: &Bound<PyAny>) -> PyResult<Call> {
+        Call::open(tile, self.for_tiles.bind(tile.py()), Job::Label)
+    }
+
+    fn quest(&self) -> PyResult<Quest> {
+        self.quest.ok_or_else(|| PyValueError::new_err("labels have no gaps"))
+    }
+}
+
+/// The numbered islands. It stays in the process that made the call.
+#[pyclass(frozen, module = "archipel._native")]
+pub struct Atlas {
+    atlas: tiles::Atlas,
+    tiling: Py<Tiling>,
+}
+
+#[pymethods]
+impl Atlas {
+    fn count(&self) -> u32 {
+        self.atlas.count()
+    }
+
+    /// `None` for a tile without land.
+    fn numbers(&self, py: Python, origin: Origin) -> PyResult<Option<Vec<u8>>> {
+        let numbers = self.atlas.numbers(Cell::new(origin.0, origin.1));
+        (!numbers.is_empty()).then(|| pack(&numbers)).transpose().or_raise(py)
+    }
+
+    /// Each sender, its receivers and its dispatch.
+    #[expect(clippy::type_complexity)]
+    fn routes(&self, py: Python, alone: &[u8]) -> PyResult<Vec<(Origin, Vec<Origin>, Vec<u8>)>> {
+        let (quest, origin) = (self.tiling.get().quest()?, |cell: Cell| (cell.row, cell.col));
+        let plain = |route: tiles::Route| {
+            Ok((
+                origin(route.from),
+                route.to.into_iter().map(origin).collect(),
+                pack(&route.dispatch)?,
+            ))
+        };
+        let routes = || self.atlas.routes(quest, &unpack(alone)?)?.into_iter().map(plain).collect();
+        py.detach::<archipel::Result<_>, _>(routes).or_raise(py)
+    }
+
+    fn bridge<'py>(
+        &self,
+        py: Python<'py>,
+        findings: &[u8],
+    ) -> PyResult<Option<(Line<'py>, (u32, u32))>> {
+        let Some(found) = py.detach(|| self.atlas.bridge(&unpack(findings)?)).or_raise(py)? else {
+            return Ok(None);
+        };
+        let line = undrawn_line(
+            py,
+            self.tiling.get().steps.metric(),
+            found.length,
+            found.ends,
+            &found.cells,
+        )?;
+        Ok(Some((line, found.islands.into())))
+    }
+
+    fn table<'py>(&self, py: Python<'py>, findings: &[u8]) -> PyResult<Bound<'py, PyDict>> {
+        let tiling = self.tiling.get();
+        let table = py.detach(|| match tiling.quest {
+            Some(Quest::Within(_)) => self.atlas.links(unpack(findings)?),
+            _ => self.atlas.island_table(&unpack(findings)?),
+        });
+        outputs::table(py, tiling.frame.with_coordinates(table.or_raise(py)?))
+    }
+}
+
+fn pack(value: &impl Serialize) -> archipel::Result<Vec<u8>> {
+    postcard::to_allocvec(value).map_err(|error| Error::Source(error.into()))
+}
+
+fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> archipel::Result<T> {
+    postcard::from_bytes(bytes).map_err(|error| Error::Source(error.into()))
+}
+
+fn unpack_all<T: DeserializeOwned>(all: &[Bytes]) -> archipel::Result<Vec<T>> {
+    all.iter().map(|bytes| unpack(bytes)).collect()
+}
