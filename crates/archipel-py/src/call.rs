@@ -61,12 +61,6 @@ impl Call {
     }
 }
 
-/// Whether a note is worth a warning. It is not if it only restates a default: that the whole globe
-/// wraps, or that a map without a CRS is measured in its own unit.
-fn is_doubt(note: &str) -> bool {
-    !note.contains("--no-wrap") && !note.contains("has no CRS")
-}
-
 struct Reader<'py> {
     py: Python<'py>,
     settings: Settings,

@@ -50,8 +50,13 @@ pub fn warn(py: Python, note: &str) -> PyResult<()> {
 
 /// Warns of each doubt about how a map was read.
 pub fn warn_of_notes(py: Python, notes: &[String]) -> PyResult<()> {
-    // That a map of the whole globe wraps is the documented default, and no cause for doubt.
-    notes.iter().filter(|note| !note.contains("--no-wrap")).try_for_each(|note| warn(py, note))
+    notes.iter().filter(|note| is_doubt(note)).try_for_each(|note| warn(py, note))
+}
+
+/// Whether a note is worth a warning. It is not if it only restates a default: that the whole globe
+/// wraps, or that a map without a CRS is measured in its own unit.
+fn is_doubt(note: &str) -> bool {
+    !note.contains("--no-wrap") && !note.contains("has no CRS")
 }
 
 fn respell(py: Python, message: &str) -> PyResult<String> {
