@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, TypeVar
 
-import dask
 import dask.array as da
 import numpy as np
-from dask.base import tokenize
+from dask.base import compute, persist, tokenize
+from dask.delayed import delayed
 from dask.highlevelgraph import HighLevelGraph
 
 from .._options import Options
@@ -109,7 +109,7 @@ class Survey:
     def _keep_runs(self, surveys: list[dict[Origin, Any]]) -> list[dict[Origin, Any]]:
         """Leaves the runs on the workers, so that no chunk is read again, and gives the regions."""
         halves = [{origin: (both[0], both[1]) for origin, both in row.items()} for row in surveys]
-        (kept,) = dask.persist(halves)
+        (kept,) = persist(halves)
         self._runs = {origin: both[1] for row in kept for origin, both in row.items()}
         return [{origin: both[0] for origin, both in row.items()} for row in kept]
 
@@ -127,11 +127,11 @@ class Survey:
     def _best(self, findings: list[Any]) -> bytes:
         while len(findings) > 1:
             findings = [self._task(tasks.best, batch) for batch in _batches(findings, FAN_IN)]
-        return tasks.best(self._job, list(dask.compute(*findings)))
+        return tasks.best(self._job, list(compute(*findings)))
 
     def _task(self, function: Callable[..., Any], *arguments: Any) -> Any:
         name = f"archipel-{function.__name__}"
-        return dask.delayed(function, name=name, pure=True)(self._job, *arguments)
+        return delayed(function, name=name, pure=True)(self._job, *arguments)
 
 
 def _for_workers(options: Options) -> Options:
