@@ -130,6 +130,14 @@ fn near_ends_may_need_a_long_way_round() {
 }
 
 #[test]
+fn a_goal_just_over_the_seam_is_reached() {
+    let map = shapes::noise(65, 64, 0.5, 1, 3).with(Connectivity::Four, true);
+    for row in 22..38 {
+        check_crossing(&map, [Cell::new(30, 50), Cell::new(row, 0)], 2, 1);
+    }
+}
+
+#[test]
 fn long_walks_cross_few_walls_or_many() {
     let cases = [
         (260, 0.9, 2),

@@ -123,7 +123,7 @@ impl Window {
             return None;
         }
         let (stride, mut kinds) = (self.stride as usize, vec![OUTSIDE; self.kinds.len()]);
-        for &cell in line.iter().step_by(REACH / 4) {
+        for &cell in line.iter().step_by(REACH / 4).chain(line.last()) {
             let place = self.place(cell) as usize;
             let near = |at: usize, end: usize| at.saturating_sub(REACH)..end.min(at + REACH);
             let cols = near(place % stride, stride);
