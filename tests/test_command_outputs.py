@@ -55,7 +55,7 @@ def archipel(arguments, status=0):
 
 
 def table(arguments):
-    return pd.read_csv(io.StringIO(archipel(arguments)), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(archipel(arguments)))
 
 
 def blobs(rows=40, cols=60, size=2):

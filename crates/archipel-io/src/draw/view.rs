@@ -121,3 +121,40 @@ fn share(cells: &Range<u32>, pixel: usize, pixels: usize) -> Range<u32> {
         |pixel: usize| cells.start + (pixel as u64 * cells.len() as u64 / pixels as u64) as u32;
     edge(pixel)..edge(pixel + 1).max(edge(pixel) + 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use archipel_testkit::strategies::{config, maps};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::draw::Scene;
+    use crate::write::Lines;
+
+    proptest! {
+        #![proptest_config(config(200))]
+
+        #[test]
+        fn samples_equal_a_count_of_the_cells(map in maps(30), width in 1..50usize, height in 1..50usize, skip in 0..9u32) {
+            let (rows, cols) = (map.grid.rows, map.grid.cols);
+            let view = View { rows: skip % rows..rows, cols: skip % cols..cols, width, height };
+            let (labels, _) = map.labels();
+            for (at, sample) in view.sample(&map.islands(1)).into_iter().enumerate() {
+                let (rows, cols) = (share(&view.rows, at / width, height), share(&view.cols, at % width, width));
+                let cells = rows.flat_map(|row| cols.clone().map(move |col| Cell::new(row, col)));
+                let under: Vec<u32> = cells.map(|cell| labels[map.index(cell)]).collect();
+                let land = under.iter().filter(|&&label| label != 0).count();
+                prop_assert_eq!(sample.cover, land as f32 / under.len() as f32);
+                prop_assert!(under.contains(&sample.island) && (sample.island == 0) == (land == 0));
+            }
+        }
+
+        #[test]
+        fn text_fits_any_terminal_and_shows_the_answer(map in maps(30), columns in 4..90usize, lines in 4..40usize) {
+            let ends = [Cell::new(0, 0), Cell::new(map.grid.rows - 1, map.grid.cols - 1)];
+            let text = Scene::new(&map.islands(1)).with_lines(Lines::Route(&ends)).to_text(columns, lines);
+            prop_assert!(text.lines().count() <= lines && text.contains('@'));
+            prop_assert!(text.lines().next().unwrap().chars().count() <= columns);
+        }
+    }
+}
