@@ -8,7 +8,8 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::buffer::Pool;
 use super::input::Store;
-use super::pixels::{PIECE_BYTES, Pixels, by_width};
+use super::pixels::{PIECE_BYTES, Pixels};
+use super::sample::by_width;
 use crate::Result;
 
 /// The side of the squares in which cells are transposed.
@@ -37,17 +38,23 @@ impl ColumnMajor {
     /// Reads `height` rows from `first`, in row-major order.
     fn read(&self, first: usize, height: usize, rows: &mut [u8]) -> Result<()> {
         let (cols, width) = (self.pixels.cols, self.pixels.sample.bytes());
-        // Short columns are read whole, many at a time.
+        // Short columns are read whole, many at a time. Others are spaced a cache line further
+        // apart than they need, lest a height that is a power of two put them all in one cache set.
         let is_short = (self.rows - height) * width <= Self::SHORT_READ_BYTES;
-        let (held, skipped) = if is_short { (self.rows, first) } else { (height, 0) };
-        let group = (PIECE_BYTES / (held * width)).max(64).min(cols);
+        let (held, skipped) = if is_short { (self.rows, first) } else { (height + 64 / width, 0) };
+        let group = (PIECE_BYTES / (held * width)).next_multiple_of(64).max(64).min(cols);
         let mut columns = self.pool.take(group * held * width)?;
         for start in (0..cols).step_by(group) {
             let columns = &mut columns[..group.min(cols - start) * held * width];
-            let read_bytes = if is_short { columns.len() } else { held * width };
-            for (col, part) in (start..).zip(columns.chunks_mut(read_bytes)) {
-                let cell = col as u64 * self.rows as u64 + (first - skipped) as u64;
-                self.store.read_at(cell * width as u64, part)?;
+            let position = |col: usize| {
+                (col as u64 * self.rows as u64 + (first - skipped) as u64) * width as u64
+            };
+            if is_short {
+                self.store.read_at(position(start), columns)?;
+            } else {
+                for (col, column) in (start..).zip(columns.chunks_mut(held * width)) {
+                    self.store.read_at(position(col), &mut column[..height * width])?;
+                }
             }
             by_width!(width, transpose(columns, held, skipped, rows, cols, start));
         }

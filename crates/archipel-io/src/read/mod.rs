@@ -11,6 +11,7 @@ mod png;
 mod pnm;
 mod queries;
 mod raw;
+mod sample;
 mod symbols;
 mod text;
 mod tiff;

@@ -6,8 +6,9 @@ use archipel::Work;
 
 use super::column_major::ColumnMajorRows;
 use super::input::Stream;
-use super::pixels::{Pixels, Sample, View};
+use super::pixels::{Pixels, View};
 use super::raw::{RawRows, check_size};
+use super::sample::Sample;
 use super::symbols::Symbols;
 use super::{Opened, only_band, side};
 use crate::{Error, Result, Settings};

@@ -8,7 +8,8 @@ use png::{ColorType, DecodingError, Info};
 
 use super::buffer::Pool;
 use super::input::Stream;
-use super::pixels::{Pixels, Sample, Transparent, View};
+use super::pixels::{Pixels, Transparent, View};
+use super::sample::Sample;
 use super::{Opened, side};
 use crate::georef::sidecar;
 use crate::{Error, Result, Settings};

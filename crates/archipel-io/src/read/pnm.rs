@@ -5,8 +5,9 @@ use std::io::Read;
 use archipel::Work;
 
 use super::input::Stream;
-use super::pixels::{Pixels, Sample, View};
+use super::pixels::{Pixels, View};
 use super::raw::RawRows;
+use super::sample::Sample;
 use super::text::{self, Blocks, Framing, Style, TextRows};
 use super::{Opened, side};
 use crate::georef::sidecar;

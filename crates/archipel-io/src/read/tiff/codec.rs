@@ -7,11 +7,10 @@ use bytemuck::Pod;
 use tiff_reader::{Ifd, filters};
 
 use super::image::Image;
-use super::{damaged, tags};
-use crate::read::pixels::{Sample, by_width, swap_bytes};
+use super::{damaged, lzw, tags};
+use crate::read::sample::{Sample, by_width, swap_bytes};
 use crate::{Error, Result};
 
-const PACK_BITS: u16 = 32773;
 const LZMA_MEMORY_KIB: u32 = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +38,7 @@ impl Codec {
             5 => return Ok(Self::Lzw),
             7 if sample == Sample::Unsigned(1) => return Ok(Self::Jpeg),
             8 | 32946 => return Ok(Self::Deflate),
-            PACK_BITS => return Ok(Self::PackBits),
+            32773 => return Ok(Self::PackBits),
             34887 if !matches!(sample, Sample::Packed(_)) => return Ok(Self::Lerc),
             34925 => return Ok(Self::Lzma),
             50000 => return Ok(Self::Zstd),
@@ -63,7 +62,6 @@ impl Codec {
 #[derive(Default)]
 pub(super) struct Decoder {
     deflate: Option<libdeflater::Decompressor>,
-    lzw: Option<weezl::decode::Decoder>,
     zstd: Option<zstd::bulk::Decompressor<'static>>,
 }
 
@@ -111,34 +109,11 @@ impl Decoder {
                 }
             }
             Codec::Zstd => self.zstd.get_or_insert_default().decompress_to_buffer(stored, block)?,
-            Codec::Lzw => {
-                let decoder = self.lzw.get_or_insert_with(|| {
-                    let configuration = weezl::decode::Configuration::with_tiff_size_switch(
-                        weezl::BitOrder::Msb,
-                        8,
-                    );
-                    configuration.with_yield_on_full_buffer(true).build()
-                });
-                decoder.reset();
-                let (mut read, mut len) = (0, 0);
-                while len < block.len() {
-                    let step = decoder.decode_bytes(&stored[read..], &mut block[len..]);
-                    (read, len) = (read + step.consumed_in, len + step.consumed_out);
-                    if !matches!(step.status?, weezl::LzwStatus::Ok)
-                        || step.consumed_in + step.consumed_out == 0
-                    {
-                        break;
-                    }
-                }
-                // A missing end code can look like a few more bytes, but not like a row's worth.
-                let mut spare = [0; 16];
-                if decoder.decode_bytes(&stored[read..], &mut spare).consumed_out == spare.len()
-                    && stored.len() - read > 4
-                {
-                    return Err(TOO_LONG.into());
-                }
-                len
-            }
+            Codec::Lzw => match lzw::decode(stored, block).ok_or("invalid LZW data")? {
+                // The end code, and perhaps a clear code before it, may be left.
+                (len, ..=5) => len,
+                _ => return Err(TOO_LONG.into()),
+            },
             Codec::Lzma => {
                 let mut reader =
                     lzma_rust2::XzReader::new_mem_limit(stored, false, LZMA_MEMORY_KIB);
@@ -150,9 +125,7 @@ impl Decoder {
                 len as usize
             }
             Codec::PackBits => {
-                let bytes = filters::decompress(PACK_BITS, stored, 0, None, block.len())?;
-                block.get_mut(..bytes.len()).ok_or(TOO_LONG)?.copy_from_slice(&bytes);
-                bytes.len()
+                unpack_runs(stored, block).ok_or("its runs do not fit the stated size")?
             }
             Codec::Fax3 | Codec::Fax4 => decode_fax(image, stored, rows, block)?,
             Codec::Jpeg => decode_jpeg(image, stored, block)?,
@@ -163,6 +136,28 @@ impl Decoder {
             }
         })
     }
+}
+
+/// PackBits: a count, then so many bytes or one byte to repeat.
+fn unpack_runs(mut stored: &[u8], block: &mut [u8]) -> Option<usize> {
+    let mut len = 0;
+    while let [count, rest @ ..] = stored
+        && !rest.is_empty()
+    {
+        let size = usize::from(count.cast_signed().unsigned_abs()) + 1;
+        match count.cast_signed() {
+            -128 => stored = rest,
+            ..0 => {
+                block.get_mut(len..len + size)?.fill(rest[0]);
+                (stored, len) = (&rest[1..], len + size);
+            }
+            0.. => {
+                block.get_mut(len..len + size)?.copy_from_slice(rest.get(..size)?);
+                (stored, len) = (&rest[size..], len + size);
+            }
+        }
+    }
+    Some(len)
 }
 
 /// The directory holds the tables that all blocks share, and says what the channels are.

@@ -7,7 +7,7 @@ use super::damaged;
 use super::image::Image;
 use crate::Result;
 use crate::read::buffer::{Buffer, Pool};
-use crate::read::pixels::swap_bytes;
+use crate::read::sample::swap_bytes;
 
 /// Blocks that shrank this many times over are plain enough to have twins.
 const TWIN_RATIO: usize = 24;

@@ -7,7 +7,7 @@ use tiff_reader::{ByteOrder, Ifd};
 
 use super::codec::Codec;
 use super::{Tiff, damaged, tags};
-use crate::read::pixels::Sample;
+use crate::read::sample::Sample;
 use crate::read::side;
 use crate::{Error, Result};
 

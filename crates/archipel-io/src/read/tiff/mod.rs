@@ -6,6 +6,7 @@
 mod codec;
 mod cursor;
 mod image;
+mod lzw;
 mod rows;
 mod tags;
 
@@ -18,7 +19,8 @@ use tiff_reader::{OpenOptions, ParseBudgets, TiffError, TiffFile};
 use super::Opened;
 use super::buffer::Pool;
 use super::input::{Input, Store, Stream};
-use super::pixels::{Pixels, Sample, Transparent, View};
+use super::pixels::{Pixels, Transparent, View};
+use super::sample::Sample;
 use crate::georef::sidecar;
 use crate::{Error, Result, Settings};
 use image::Image;

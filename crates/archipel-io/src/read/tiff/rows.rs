@@ -10,7 +10,8 @@ use super::cursor::Cursor;
 use super::image::Image;
 use crate::Result;
 use crate::read::buffer::{Buffer, Pool};
-use crate::read::pixels::{Pixels, Sample, by_width, unpack};
+use crate::read::pixels::Pixels;
+use crate::read::sample::{Sample, by_width, unpack};
 
 /// All that a worker needs to decode any rows.
 pub(super) struct Picture {
