@@ -207,8 +207,19 @@ fn projection(keys: &GeoKeyDirectory, metres_per_unit: f64) -> Option<ProjString
     Some(proj)
 }
 
-/// The directory, numbers and text of `keys`, for a transform that starts at a cell's corner.
-pub(super) fn tag_values(mut keys: GeoKeyDirectory) -> Result<(Vec<u16>, Vec<f64>, String)> {
+/// The values of the three GeoTIFF tags that state a CRS.
+#[derive(Clone, Debug)]
+pub struct GeoKeys {
+    /// `GeoKeyDirectoryTag`.
+    pub directory: Vec<u16>,
+    /// `GeoDoubleParamsTag`.
+    pub numbers: Vec<f64>,
+    /// `GeoAsciiParamsTag`.
+    pub text: String,
+}
+
+/// `keys` as tags, for a transform that starts at a cell's corner.
+pub(super) fn tag_values(mut keys: GeoKeyDirectory) -> Result<GeoKeys> {
     const PIXEL_IS_AREA: u16 = 1;
     // GDAL parts the names within a citation by bars, which the serialiser would refuse.
     const BAR: &str = "\u{1f}";
@@ -220,7 +231,7 @@ pub(super) fn tag_values(mut keys: GeoKeyDirectory) -> Result<(Vec<u16>, Vec<f64
     }
     let unfit = |cause| Error::unusable(format!("the CRS does not fit in a GeoTIFF: {cause}"));
     let (directory, numbers, text) = keys.serialize().map_err(unfit)?;
-    Ok((directory, numbers, text.replace(BAR, "|")))
+    Ok(GeoKeys { directory, numbers, text: text.replace(BAR, "|") })
 }
 
 fn of_shorts(shorts: &[(u16, u16)]) -> GeoKeyDirectory {

@@ -13,6 +13,7 @@ mod wkt;
 use geotiff_core::transform::GeoTransform;
 
 pub(crate) use crs::Crs;
+pub use geokeys::GeoKeys;
 pub(crate) use ground::UNNAMED_UNIT;
 pub use lonlat::LonLat;
 
@@ -69,9 +70,8 @@ impl Georeference {
         GeoTransform { origin_x, pixel_width, skew_x, origin_y, skew_y, pixel_height }
     }
 
-    /// The values of the three GeoTIFF tags that state the CRS, if there is one: the key directory,
-    /// its numbers and its text. They go with [`Self::geo_transform`].
-    pub fn geo_keys(&self) -> Result<Option<(Vec<u16>, Vec<f64>, String)>> {
+    /// What states the CRS, if there is one, in a GeoTIFF with [`Self::geo_transform`].
+    pub fn geo_keys(&self) -> Result<Option<GeoKeys>> {
         self.crs.as_ref().map(|crs| geokeys::tag_values(crs.keys.clone())).transpose()
     }
 

@@ -7,7 +7,7 @@ use geotiff_core::tags::{
 };
 use tiff_core::{Tag, TagValue};
 
-use crate::Georeference;
+use crate::{GeoKeys, Georeference};
 
 /// The keys are copied through, so a custom CRS with no EPSG code survives.
 pub(super) fn geo_tags(georef: Option<&Georeference>) -> Result<Vec<Tag>> {
@@ -20,7 +20,7 @@ pub(super) fn geo_tags(georef: Option<&Georeference>) -> Result<Vec<Tag>> {
         }
         None => vec![doubles(TAG_MODEL_TRANSFORMATION, &transform.to_transformation_matrix())],
     };
-    if let Some((directory, numbers, text)) = georef.geo_keys()? {
+    if let Some(GeoKeys { directory, numbers, text }) = georef.geo_keys()? {
         tags.push(Tag::new(TAG_GEO_KEY_DIRECTORY, TagValue::Short(directory)));
         tags.extend((!numbers.is_empty()).then(|| doubles(TAG_GEO_DOUBLE_PARAMS, &numbers)));
         tags.extend(

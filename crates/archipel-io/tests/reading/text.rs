@@ -129,6 +129,9 @@ fn rows_that_resemble_headers_stay_rows() {
     assert_eq!(read(",1,0\n1,,1\n", ""), [[0, 1, 0], [1, 0, 1]]);
     assert_eq!(read(",,\n1,,1\n,,\n1,1,\n", ""), [[0, 0, 0], [1, 0, 1], [0, 0, 0], [1, 1, 0]]);
     assert_eq!(read("0.7\n0.2\n", "0.5.."), [[1], [0]]);
+    for letters in ["ABC\nDLA\n", "A B C\nD L A\n", "ABC\nDW1\n"] {
+        assert_eq!(read(letters, "B"), [[0, 1, 0], [0, 0, 0]]);
+    }
     assert_eq!(
         read("9007199254740993 -9007199254740993", ""),
         [[9007199254740993, -9007199254740993]]

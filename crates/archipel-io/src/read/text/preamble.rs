@@ -212,12 +212,8 @@ fn column_names(line: &[u8], below: &[&[u8]], separator: Separator) -> Option<bo
     }
     let mut names = tokens(line, separator);
     let mut first = tokens(below[0], separator);
-    if !first
-        .iter()
-        .skip(usize::from(first.len() > 1))
-        .any(|token| number(token).is_some() || *token == Token::Empty)
-        && are_names(&names)
-    {
+    let is_value = |token: &Token| number(token).is_some() || *token == Token::Empty;
+    if !first.iter().skip(usize::from(first.len() > 1)).all(is_value) && are_names(&names) {
         // Among symbols, a line of letters is a row.
         names.retain(|name| *name == Token::Word);
     }
@@ -283,7 +279,9 @@ fn starts_with_index(rows: &[&[u8]], separator: Separator, has_names: bool) -> b
 /// Whether `line` is prose rather than a row like those of `body`, even a mistyped one.
 fn is_title(line: &[u8], body: &[&[u8]], spacing: Spacing, cols: usize) -> bool {
     let line = trim(line);
-    if line.iter().all(|byte| byte.is_ascii_digit() || b"LWlw \t,;".contains(byte)) {
+    let is_plain =
+        |line: &[u8]| line.iter().all(|byte| byte.is_ascii_digit() || b"LWlw \t,;".contains(byte));
+    if is_plain(line) {
         return false;
     }
     let body = &body[..body.len().min(8)];
@@ -302,7 +300,9 @@ fn is_title(line: &[u8], body: &[&[u8]], spacing: Spacing, cols: usize) -> bool 
     let letters = symbols().filter(|&symbol| symbol.is_alphabetic() && is_foreign(symbol)).count();
     match spacing {
         Spacing::Packed { .. } if spacing.count(line) != cols => letters >= 3,
-        Spacing::Packed { .. } => is_of_values && letters >= 3 && 2 * letters >= symbols().count(),
+        Spacing::Packed { .. } => {
+            body.iter().all(|row| is_plain(row)) && letters >= 3 && 2 * letters >= symbols().count()
+        }
         Spacing::Separated(separator) => {
             let mut tokens = tokens(line, separator);
             tokens.retain(|token| *token != Token::Empty);
