@@ -80,8 +80,23 @@ proptest! {
     }
 }
 
+/// Bands of land all the way round, with any metric.
+fn full_bands() -> impl Strategy<Value = (Map, Metric)> {
+    (1..10u32, 1..16u32, 0..4usize).prop_flat_map(|(rows, cols, sea)| {
+        let connectivity = [Connectivity::Four, Connectivity::Eight][sea % 2];
+        let map =
+            Map::from_fn(rows, cols, |row, _| row as usize != 2 * sea + 3).with(connectivity, true);
+        (Just(map.clone()), strategies::metrics(map.grid))
+    })
+}
+
 proptest! {
     #![proptest_config(strategies::config(200))]
+
+    #[test]
+    fn full_bands_are_exact((map, metric) in full_bands()) {
+        assert_exact(&map, &metric, 1);
+    }
 
     #[test]
     fn every_search_equals_dijkstra((map, metric) in strategies::measured_maps(90)) {
@@ -115,7 +130,8 @@ fn hard_shapes_are_exact() {
 
 #[test]
 fn a_band_that_takes_more_searches_than_are_kept_is_exact() {
-    let map = Map::from_fn(10, 151, |_, _| true).with(Connectivity::Eight, true);
+    let map =
+        Map::from_fn(10, 151, |row, col| (row, col) != (5, 5)).with(Connectivity::Eight, true);
     assert!(searches(&map, &globe(map.grid)) > 30);
     assert_exact(&map, &globe(map.grid), 1);
 }
@@ -132,6 +148,13 @@ fn hard_shapes_take_few_searches() {
             }
         }
     }
+}
+
+#[test]
+fn a_whole_globe_takes_few_searches() {
+    let map = Map::from_fn(45, 90, |_, _| true).with(Connectivity::Four, true);
+    let sphere = Globe::new(1000.0, 0.0, 45, 4.0, |row| 90.0 - 4.0 * row).unwrap();
+    assert!(searches(&map, &Metric::Euclidean(Ground::globe(sphere))) < 45);
 }
 
 #[test]

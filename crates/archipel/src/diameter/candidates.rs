@@ -63,9 +63,19 @@ pub(super) struct Candidates {
 
 impl Candidates {
     /// Starts again with a whole island and no sources.
+    ///
+    /// A full band is the same in every column, and walks only lengthen toward the opposite one, so
+    /// two opposite columns stand for all. That spares a whole globe, whose cells all tie.
     pub fn restart(&mut self, terrain: &Terrain) {
         self.pieces.clear();
-        self.pieces.extend(terrain.stretches().map(|cells| Piece { cells, row: 0 }));
+        let whole = terrain.stretches().map(|cells| Piece { cells, row: 0 });
+        let opposite = terrain.grid().cols / 2;
+        if terrain.is_full_band() && opposite > 0 {
+            self.pieces
+                .extend(whole.flat_map(|piece| [0, opposite].map(|col| piece.narrowed(col, col))));
+        } else {
+            self.pieces.extend(whole);
+        }
         self.table.sources.clear();
     }
 

@@ -113,10 +113,18 @@ impl<'a> Surveyor<'a> {
             round = self.next_round(&mut state)?;
         }
 
-        let Pair { cost, ends } = state.best;
-        if cost < question.at_least {
+        if state.best.cost < question.at_least {
             return Ok(None);
         }
+        if self.terrain.is_full_band() {
+            // Of the pairs that the best one stands for, the first starts in column 0.
+            let first = Spot { col: 0, ..state.best.ends[0] };
+            self.search([Some(first), None], observe)?;
+            if let Some((cost, last)) = self.searches[0].farthest(&self.terrain) {
+                state.best = Pair::new(cost, first, last);
+            }
+        }
+        let Pair { cost, ends } = state.best;
         if question.wants_walk && state.walked != Some(state.best) {
             self.search([Some(ends[0]), None], observe)?;
             self.trace(0, state.best)?;

@@ -124,6 +124,12 @@ impl<'a> Terrain<'a> {
         self.cells
     }
 
+    /// Whether the island fills its rows all the way round a wrapped map.
+    pub fn is_full_band(&self) -> bool {
+        let Grid { cols, wrap, .. } = self.grid();
+        wrap && self.cells == self.runs.len() as u64 * u64::from(cols)
+    }
+
     /// The number of holes in the island, the seam of a wrapped map aside.
     pub(super) fn lake_count(&self) -> u64 {
         (self.links + 1).saturating_sub(self.runs.len()) as u64
