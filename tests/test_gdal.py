@@ -265,9 +265,9 @@ def test_lengths_and_places(tmp_path, system, lon, lat, unit, slack, carrier):
 
     ends = xy(transform, [0, 2], [0, 3])
     lons, lats = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*ends)
-    bridge = json.loads(run("bridge", path, "--json", *given))
+    bridge = archipel.bridge(path, crs=None if stated else system)
     length = 5 * size if unit else crs.get_geod().line_length(lons, lats)
-    assert (bridge["length"], bridge["unit"]) == (pytest.approx(length, rel=1e-6), unit or "m")
+    assert (bridge.length, bridge.unit) == (pytest.approx(length, rel=1e-6), unit or "m")
 
     run("bridge", path, "-o", tmp_path / "bridge.geojson", *given)
     line = json.loads((tmp_path / "bridge.geojson").read_text())["features"][0]["geometry"]

@@ -8,7 +8,7 @@ use super::epsg;
 
 const WGS84_RADIUS: f64 = 6_378_137.0;
 const WGS84_FLATTENING: f64 = 1.0 / 298.257_223_563;
-const ELLIPSOID_KEYS: [&str; 7] = ["a", "b", "rf", "f", "R", "ellps", "datum"];
+const DATUM_KEYS: [&str; 8] = ["a", "b", "rf", "f", "R", "ellps", "datum", "towgs84"];
 
 /// The `+key=value` terms of a PROJ string.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,6 +44,12 @@ impl ProjString {
         self
     }
 
+    /// The ellipsoid and its shift to WGS 84 alone.
+    pub fn datum(mut self) -> Self {
+        self.0.retain(|term| DATUM_KEYS.contains(&key_of(term)));
+        self
+    }
+
     pub fn in_unit(self, metres: f64) -> Self {
         self.without(&["units"]).with("to_meter", metres)
     }
@@ -68,8 +74,7 @@ impl ProjString {
 
     /// The equatorial radius in metres, and the flattening.
     pub fn ellipsoid(&self) -> Option<(f64, f64)> {
-        let terms = self.0.iter().filter(|term| ELLIPSOID_KEYS.contains(&key_of(term)));
-        let geographic = Self(terms.cloned().collect()).with("proj", "longlat");
+        let geographic = self.clone().datum().with("proj", "longlat");
         let (a, b) = geographic.build().ok()?.ellipse_parameters();
         // Web Mercator projects WGS 84's latitudes as if they were a sphere's.
         if self.is_mercator() && a == WGS84_RADIUS && b == a {

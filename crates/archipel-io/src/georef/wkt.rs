@@ -31,13 +31,16 @@ pub(super) fn parse(text: &str) -> Result<Crs, String> {
     let datum = epsg::by_datum(datum);
     // GDAL adds a PROJ string where the rest would mislead, as it would for Web Mercator.
     let proj = extension.map(str::to_owned).or_else(|| proj4wkt::wkt_to_projstring(wkt).ok());
-    let proj = proj.map(|proj| with_datum_shift(ProjString::new(&proj), datum.as_ref()));
+    let code = own_code(wkt);
+    let own = code.and_then(epsg::by_code);
+    let registered = own.as_ref().or(datum.as_ref());
+    let proj = proj.map(|proj| with_datum_shift(ProjString::new(&proj), registered));
     let in_degrees = Axes::Angles { degrees_per_unit: 1.0 };
     let is_rotated_pole =
         extension.is_some() && proj.as_ref().is_some_and(ProjString::is_geographic);
     let same_system =
         datum.filter(|entry| axes == in_degrees && entry.degrees_per_unit == Some(1.0));
-    let keys = match (own_code(wkt).or(same_system.map(|entry| entry.code)), &proj) {
+    let keys = match (code.or(same_system.map(|entry| entry.code)), &proj) {
         (Some(code), _) => geokeys::of_code(code, axes),
         (None, Some(proj)) if !geokeys::can_cite(wkt) => geokeys::of_proj(proj, axes),
         (None, _) => geokeys::of_wkt(wkt),
@@ -69,10 +72,9 @@ fn horizontal_part(text: &str) -> Option<&str> {
 }
 
 /// Most WKT names its datum but leaves out the shift to WGS 84, which the registry has.
-fn with_datum_shift(proj: ProjString, datum: Option<&epsg::Entry>) -> ProjString {
-    let Some(datum) = datum.filter(|_| !proj.has_known_datum()) else { return proj };
-    let registered = ProjString::new(datum.proj).without(&["pm"]);
-    proj.without(&["a", "b", "rf"]).on(registered)
+fn with_datum_shift(proj: ProjString, registered: Option<&epsg::Entry>) -> ProjString {
+    let Some(entry) = registered.filter(|_| !proj.has_known_datum()) else { return proj };
+    proj.without(&["a", "b", "rf"]).on(ProjString::new(entry.proj).datum())
 }
 
 /// The EPSG code of the whole system, which WKT gives as the last item of its outermost list.
