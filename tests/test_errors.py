@@ -48,6 +48,7 @@ def test_maps(given, error, cause):
         ({"threads": -1}, ValueError, "threads"),
         ({"wrap": "no"}, TypeError, "wrap"),
         ({"land": "5..1"}, ValueError, "lower end"),
+        ({"land": b"1"}, TypeError, "land"),
         ({"land": [None]}, TypeError, "land"),
         ({"land": np.ones((1, 3), bool)}, TypeError, "land"),
     ],

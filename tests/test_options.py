@@ -35,6 +35,7 @@ def test_land(land, labels):
     [
         ({}, 3),
         ({"wrap": True}, 1),
+        ({"wrap": 1}, 1),
         ({"wrap": np.False_}, 3),
         ({"metric": "euclidean"}, 4),
         ({"cell_size": 10}, 40),

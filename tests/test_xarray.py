@@ -78,6 +78,11 @@ def test_degrees_are_never_a_length():
         assert archipel.bridge(array, crs=crs).length == pytest.approx(33_396, abs=1)
 
 
+def test_a_dataset_is_told_to_pick_a_variable():
+    with pytest.raises(TypeError, match="forest"):
+        archipel.label(xarray.Dataset({"forest": (["y", "x"], ROW)}))
+
+
 def test_bands():
     stack = xarray.DataArray([ROW * 0, ROW], dims=["band", "y", "x"])
     with pytest.raises(ValueError, match="band="):

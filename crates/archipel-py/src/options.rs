@@ -5,7 +5,7 @@ use archipel_io::{CellSize, Job, Settings};
 use pyo3::{
     exceptions::{PyOverflowError, PyTypeError, PyValueError},
     prelude::*,
-    types::{PyDict, PyString},
+    types::{PyBytes, PyDict, PyString},
 };
 
 use crate::errors::OrRaise;
@@ -30,8 +30,8 @@ pub fn parse(options: &Bound<PyDict>, job: Job) -> PyResult<(Settings, Work)> {
             "cell_size" => settings.cell_size = given.cell_size()?,
             "crs" => settings.crs = given.crs()?,
             "between" => settings.between = given.between()?,
-            "any_class" => settings.any_class = given.optional("True or False")?.unwrap_or(false),
-            "wrap" => settings.wrap = given.optional("True or False")?,
+            "any_class" => settings.any_class = given.switch()?.unwrap_or(false),
+            "wrap" => settings.wrap = given.switch()?,
             "band" => settings.band = given.optional("a whole number from 1")?,
             "threads" => threads = given.optional("a whole number from 1")?,
             _ => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{name}'"))),
@@ -64,6 +64,14 @@ impl<'a, 'py> Given<'a, 'py> {
 
     fn must_be(&self, expected: &str) -> String {
         format!("{} must be {expected}, not {:?}", self.name, self.value)
+    }
+
+    /// 0 and 1 will do too, but not any value that is true, since `"no"` is.
+    fn switch(&self) -> PyResult<Option<bool>> {
+        match self.value.extract::<u8>() {
+            Ok(number @ 0..=1) => Ok(Some(number == 1)),
+            _ => self.optional("True or False"),
+        }
     }
 
     fn between(&self) -> PyResult<Between> {
@@ -109,8 +117,10 @@ impl<'a, 'py> Given<'a, 'py> {
             }),
         };
         match self.value.try_iter() {
-            Ok(entries) => entries.map(|each| entry(&each?)).collect(),
-            Err(_) => [entry(self.value)].into_iter().collect(),
+            Ok(entries) if !self.value.is_instance_of::<PyBytes>() => {
+                entries.map(|each| entry(&each?)).collect()
+            }
+            _ => [entry(self.value)].into_iter().collect(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 import numbers
 import os
+import re
 import sys
 from typing import Any, NamedTuple, TypeAlias
 
@@ -43,7 +44,10 @@ def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | C
 
     values: Any = map
     georeference = Georeference()
-    if "xarray" in sys.modules and isinstance(map, sys.modules["xarray"].DataArray):
+    xarray = sys.modules.get("xarray")
+    if xarray and isinstance(map, xarray.Dataset):
+        raise TypeError(f"the map is a Dataset: pass one of its variables, {list(values)}")
+    if xarray and isinstance(map, xarray.DataArray):
         layer = _xarray.one_band(map, options.pop("band", None) if map.ndim == 3 else None)
         _require_two_dimensions(layer)
         settled = options.get("metric") == "steps" or options.get("cell_size") is not None
@@ -75,7 +79,9 @@ def read_array(values: Any, georeference: Georeference) -> Raster | bytes:
     mask = np.ma.getmask(values) if isinstance(values, np.ma.MaskedArray) else None
     array = _as_array(values)
     if array.dtype.kind in "US":
-        return _as_text(array, mask)
+        if array.size:
+            return _as_text(array, mask)
+        array = np.empty(array.shape)
     if array.shape == (0,):
         array = array.reshape(0, 0)
     _require_two_dimensions(array)
@@ -94,7 +100,7 @@ def _require_two_dimensions(array: Any) -> None:
 
 
 def _as_array(values: Any) -> NDArray[Any]:
-    if isinstance(values, list | tuple) and all(isinstance(r, list | tuple | str) for r in values):
+    if isinstance(values, list | tuple) and all(isinstance(r, list | tuple) for r in values):
         for index, row in enumerate(values):
             if len(row) != len(values[0]):
                 raise ValueError(
@@ -107,6 +113,8 @@ def _as_array(values: Any) -> NDArray[Any]:
             raise TypeError(
                 f"the map must be an array, nested lists or a path, not {type(values).__name__}"
             )
+        if pandas := sys.modules.get("pandas"):
+            array = np.where(pandas.isna(array), np.array(None), array.astype(object, copy=False))
         # From the elements, NumPy picks a dtype that holds them all exactly, if there is one.
         return np.array(array.tolist()).reshape(array.shape)
     return array
@@ -130,10 +138,12 @@ def _as_text(array: NDArray[Any], mask: object) -> bytes:
     """Rows that are strings, or rows of strings, as the text of a file with a header."""
     if isinstance(mask, np.ndarray):
         raise TypeError("a masked map's cells must be numbers, not text")
-    rows = array.astype(str).tolist()
-    if array.ndim != 1:
+    cells = array.astype(str).tolist()
+    if array.ndim == 1:
+        cells = [
+            row.split() if re.fullmatch(r"[\d.-]*\d( +[\d.-]*\d)+", row) else row for row in cells
+        ]
+    else:
         _require_two_dimensions(array)
-        packed = all(len(cell) == 1 for row in rows for cell in row)
-        rows = [("" if packed else " ").join(row) for row in rows]
-    cols = array.shape[1] if array.ndim == 2 else len(rows[0]) if rows else 0
-    return "\n".join([f"{len(rows)} {cols}", *rows]).encode()
+    separator = "" if all(len(cell) == 1 for row in cells for cell in row) else " "
+    return "\n".join([f"{len(cells)} {len(cells[0])}", *map(separator.join, cells)]).encode()

@@ -82,7 +82,8 @@ def _transform(array: Any, mapping: dict[str, Any]) -> Transform | None:
     directions = [_direction(array, dim) for dim in array.dims]
     if x_per_row or y_per_col or not all(dim in array.coords for dim in array.dims):
         return (x_per_col, x_per_row, x, y_per_col, y_per_row, y) if stored else None
-    if array.size == 0 or (None in directions and not mapping):
+    numeric = all(array.coords[dim].dtype.kind in "iuf" for dim in array.dims)
+    if array.size == 0 or not numeric or (None in directions and not mapping):
         return None
     transposed = directions == ["x", "y"]
     north, east = (array.coords[dim] for dim in array.dims[:: -1 if transposed else 1])
