@@ -55,9 +55,14 @@ pub struct Picture {
 
 #[pymethods]
 impl Picture {
-    fn png(&self, py: Python) -> Vec<u8> {
+    fn png(&self, py: Python, caption: String) -> Vec<u8> {
         let mut route = [&self.ends[..1], &self.cells, &self.ends[1..]].concat();
         route.dedup();
-        py.detach(|| Scene::new(&self.islands).with_lines(Lines::Route(&route)).to_png())
+        py.detach(|| {
+            Scene::new(&self.islands)
+                .with_lines(Lines::Route(&route))
+                .with_caption(caption)
+                .to_png()
+        })
     }
 }

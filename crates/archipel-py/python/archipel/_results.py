@@ -38,7 +38,9 @@ class _Line:
 
     def _repr_png_(self) -> bytes | None:
         """The map with this answer on it, for a notebook."""
-        return self._picture.png() if self._picture else None
+        start, end = self.ends
+        caption = f"{type(self).__name__}: {self.length:,.10g} {self.unit}, from {start} to {end}."
+        return self._picture.png(caption) if self._picture else None
 
     def _facts(self) -> list[tuple[str, Any]]:
         return [(each.name, getattr(self, each.name)) for each in fields(self) if each.compare]
