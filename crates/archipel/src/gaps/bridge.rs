@@ -44,7 +44,7 @@ pub fn bridge(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Optio
     let shortest_above = |rows| shortest(&Shores::of(islands, rows, &groups)?, &gauge);
 
     // On a busy map the first few rows hold a gap that nothing can beat.
-    let floor = gauge.floors(0..grid.rows, groups.abutting).least();
+    let floor = gauge.floor(0..grid.rows, groups.abutting);
     let (mut runs, mut next_try) = (0, 64);
     for row in 0..grid.rows {
         runs += islands.row(row).spans.len() as u64;

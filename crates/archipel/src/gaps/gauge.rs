@@ -153,13 +153,13 @@ impl<'a> Gauge<'a> {
         Ok(Self { form, ground, inset, period, grid })
     }
 
-    /// The least costs of gaps from these rows. `abutting` tells whether two islands with a gap
+    /// The least that a gap from these rows can cost. `abutting` tells whether two islands with a gap
     /// between them can be neighbours.
-    pub fn floors(&self, rows: Range<u32>, abutting: bool) -> Floors {
+    pub fn floor(&self, rows: Range<u32>, abutting: bool) -> f64 {
         let grid = self.grid;
         // On a globe, the two edges of an unwrapped map can lie side by side.
         if !grid.wrap && self.period < f64::from(grid.cols) + 1.0 {
-            return Floors { first_row: 0, costs: vec![0.0] };
+            return 0.0;
         }
         let nearest_offsets: &[(i32, i32)] = match grid.connectivity {
             _ if abutting => &[(0, 1), (1, 0)],
@@ -176,7 +176,7 @@ impl<'a> Gauge<'a> {
                 .fold(f64::INFINITY, f64::min)
         };
         let rows = if on_globe { rows } else { 0..1 };
-        Floors { first_row: rows.start, costs: rows.map(|row| floor(row as i32)).collect() }
+        rows.map(|row| floor(row as i32)).fold(f64::INFINITY, f64::min)
     }
 
     /// The cost of a gap of this length, with a little to spare for rounding: three cells of 0.1
@@ -279,23 +279,6 @@ impl<'a> Gauge<'a> {
             to: Cell::new(to.top as u32, ends.2 as u32),
             owners,
         })
-    }
-}
-
-/// The least that a gap can cost: from each of some rows on a globe, else from any.
-pub(crate) struct Floors {
-    first_row: u32,
-    costs: Vec<f64>,
-}
-
-impl Floors {
-    #[inline(always)]
-    pub fn at(&self, row: i32) -> f64 {
-        self.costs[((row as u32 - self.first_row) as usize).min(self.costs.len() - 1)]
-    }
-
-    pub fn least(&self) -> f64 {
-        self.costs.iter().copied().fold(f64::INFINITY, f64::min)
     }
 }
 

@@ -13,7 +13,6 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     Gap, Gauge, Shores,
-    gauge::Floors,
     sieve::{LANES, Lanes, limit},
     tree::{Node, Visitor},
 };
@@ -44,25 +43,27 @@ fn search(
     record_mask: u32,
 ) -> Result<Vec<Option<Gap>>> {
     let records: Vec<Record> = (0..records).map(|_| Record::default()).collect();
-    let floors = gauge.floors(shores.rows.clone(), shores.abutting);
+    let floors = shores.floors(gauge);
     shores.in_batches(|leaves| {
         let (mut stack, mut found) = (Vec::with_capacity(64), [None; LANES]);
         vectorized!(simd => for leaf in leaves {
-            let from = shores.lanes(leaf);
+            let (from, floor) = (shores.lanes(leaf), floors[shores.slab_of(leaf)]);
             let record_of = (u32x16::from_slice(simd, from.owners) - 1) & record_mask;
-            let mut limits = [-1.0; LANES];
-            let mut open = 0;
-            for lane in 0..from.used.count_ones() as usize {
-                limits[lane] = records[record_of[lane] as usize].limit(gauge, &floors, from.rows[lane]);
-                open |= u64::from(limits[lane] >= 0.0) << lane;
+            let (mut limits, mut left) = (f32x16::splat(simd, -1.0), from.used);
+            while left != 0 {
+                let record = record_of[left.trailing_zeros() as usize % LANES];
+                let rivals = record_of.simd_eq(record);
+                limits = rivals.select(records[record as usize].limits(simd, gauge, floor, &from), limits);
+                left &= !rivals.to_bitmask();
             }
+            let open = from.used & limits.simd_ge(0.0).to_bitmask();
             if open == 0 {
                 continue;
             }
-            let limits = f32x16::from_slice(simd, &limits);
+            let limits = mask32x16::from_bitmask(simd, open).select(limits, f32x16::splat(simd, -1.0));
             let farthest = limits.reduce_max();
             let mut quest =
-                Quest { simd, shores, gauge, from, record_of, limits, farthest, improved: 0, found: &mut found };
+                Quest { simd, shores, gauge, from, floor, record_of, limits, farthest, improved: 0, found: &mut found };
             shores.tree.walk(leaf, open, gauge, &mut stack, &mut quest);
             for lane in ones(quest.improved) {
                 records[record_of[lane as usize] as usize].offer(found[lane as usize].take());
@@ -85,21 +86,17 @@ struct Record {
 
 impl Default for Record {
     fn default() -> Self {
-        Self { best: Mutex::new(None), cost: f64::INFINITY.to_bits().into(), row: u32::MAX.into() }
+        Self { best: Mutex::new(None), cost: f64::INFINITY.to_bits().into(), row: 0.into() }
     }
 }
 
 impl Record {
-    /// The limit for a gap from `row`, or less than 0 if none from there can win.
+    /// The limit for a gap from each lane, or less than 0 if none from there can win.
     #[inline(always)]
-    fn limit(&self, gauge: &Gauge, floors: &Floors, row: i32) -> f32 {
+    fn limits<S: Simd>(&self, simd: S, gauge: &Gauge, floor: f64, from: &Lanes) -> f32x16<S> {
         // An old cost with a newer row is safe: the newer gap beats the old one.
         let cost = f64::from_bits(self.cost.load(Acquire));
-        let loses_ties = row as u32 > self.row.load(Relaxed);
-        let floor = floors.at(row);
-        let can_win = (floor < cost) | (floor == cost) & !loses_ties;
-        let limit = limit(select_unpredictable(loses_ties, gauge.below(cost), cost));
-        select_unpredictable(can_win, limit, -1.0)
+        limits_to_beat(simd, gauge, floor, from, cost, self.row.load(Relaxed))
     }
 
     #[inline(always)]
@@ -116,12 +113,30 @@ impl Record {
     }
 }
 
+/// The limits for gaps from these lanes to beat one of `cost` from `row`, to which lower rows lose ties.
+#[inline(always)]
+fn limits_to_beat<S: Simd>(
+    simd: S,
+    gauge: &Gauge,
+    floor: f64,
+    from: &Lanes,
+    cost: f64,
+    row: u32,
+) -> f32x16<S> {
+    let to_tie = select_unpredictable(floor <= cost, limit(cost), -1.0);
+    let to_win = select_unpredictable(floor < cost, limit(gauge.below(cost)), -1.0);
+    let lower = i32x16::from_slice(simd, from.rows).simd_gt(row as i32);
+    lower.select(f32x16::splat(simd, to_win), f32x16::splat(simd, to_tie))
+}
+
 /// The search from the runs of one leaf.
 struct Quest<'a, S: Simd> {
     simd: S,
     shores: &'a Shores<'a>,
     gauge: &'a Gauge<'a>,
     from: Lanes<'a>,
+    /// No gap from these runs costs less.
+    floor: f64,
     record_of: u32x16<S>,
     limits: f32x16<S>,
     farthest: f32,
@@ -136,10 +151,14 @@ impl<S: Simd> Quest<'_, S> {
     fn improve(&mut self, lane: usize, gap: Gap) {
         self.found[lane] = Some(gap);
         self.improved |= 1 << lane;
-        let [to_tie, to_win] = [limit(gap.cost()), limit(self.gauge.below(gap.cost()))];
-        let lower = i32x16::from_slice(self.simd, self.from.rows).simd_gt(self.from.rows[lane]);
-        let limits =
-            lower.select(f32x16::splat(self.simd, to_win), f32x16::splat(self.simd, to_tie));
+        let limits = limits_to_beat(
+            self.simd,
+            self.gauge,
+            self.floor,
+            &self.from,
+            gap.cost(),
+            gap.from().row,
+        );
         let rivals = self.record_of.simd_eq(self.record_of[lane]);
         self.limits = rivals.select(self.limits.min(limits), self.limits);
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    Extent, Groups,
+    Extent, Gauge, Groups,
     sieve::{LANES, Lanes},
     tree::{Entry, MIXED, Tree},
 };
@@ -50,10 +50,9 @@ pub(crate) struct Shores<'a> {
     leaves: Vec<Leaf>,
     pub tree: Tree,
     pub work: &'a Work,
-    /// The rows that hold the runs.
-    pub rows: Range<u32>,
+
     /// Whether two islands of one group can be neighbours.
-    pub abutting: bool,
+    abutting: bool,
     pieces: u64,
 }
 
@@ -81,8 +80,6 @@ impl<'a> Shores<'a> {
         fetch: impl Fn(Range<u32>, Range<usize>, &mut Vec<Piece>) + Sync,
     ) -> Result<Self> {
         let pieces = slabs.last().map_or(0, |(_, pieces)| pieces.end as u64);
-        let rows =
-            slabs.first().zip(slabs.last()).map_or(0..0, |(first, last)| first.0.start..last.0.end);
         work.reserve(28 * pieces + 48 * u64::from(groups.islands), "searching for gaps")?;
         let built = work.map_with(
             (0..).zip(slabs),
@@ -108,7 +105,6 @@ impl<'a> Shores<'a> {
             leaves,
             tree: Tree::new(&entries),
             work,
-            rows,
             abutting: groups.abutting,
             pieces,
         })
@@ -127,6 +123,19 @@ impl<'a> Shores<'a> {
             used: (1 << len) - 1,
             between: *between,
         }
+    }
+
+    /// For each slab, a cost that no gap from it is below.
+    pub fn floors(&self, gauge: &Gauge) -> Vec<f64> {
+        self.slabs
+            .iter()
+            .map(|Slab { between: [top, bottom], .. }| gauge.floor(*top..bottom + 1, self.abutting))
+            .collect()
+    }
+
+    #[inline(always)]
+    pub fn slab_of(&self, leaf: u32) -> usize {
+        self.leaves[leaf as usize].slab as usize
     }
 
     /// Runs `search` over all the leaves, a batch at a time, on the threads.
