@@ -3,8 +3,6 @@
 use super::Islands;
 use crate::{Error, Result, simd::vectorized};
 
-/// Cells that one store covers. A store may overshoot, since the next one paints over it.
-const LANES: usize = 8;
 /// Cells for a thread to take at a time: a huge page's worth, so that two seldom fault on one.
 const CHUNK: usize = 1 << 19;
 
@@ -26,34 +24,48 @@ impl Islands {
         }
         let (cost, chunk_rows) =
             (labels.len() as u64 / 4, CHUNK.min(labels.len() / 8).div_ceil(cols).max(1));
+        let is_busy = self.grid.cells() < 10 * self.run_count;
         let chunks = labels.chunks_mut(chunk_rows * cols).zip((first_row..).step_by(chunk_rows));
         self.work.map(chunks, cost, |(labels, first_row)| {
-            vectorized!(_ => self.paint_rows(first_row, labels, cols));
+            vectorized!(_ => if is_busy {
+                self.paint_rows::<8>(first_row, labels, cols);
+            } else {
+                self.paint_rows::<32>(first_row, labels, cols);
+            });
             Ok(())
         })?;
         Ok(())
     }
 
+    /// Paints `LANES` cells at a stroke. A stroke may overshoot, since the next one covers it.
     #[inline(always)]
-    fn paint_rows(&self, first_row: u32, labels: &mut [u32], cols: usize) {
-        let mut painted = 0;
+    fn paint_rows<const LANES: usize>(&self, first_row: u32, labels: &mut [u32], cols: usize) {
         for row in 0..labels.len() / cols {
-            for (span, island) in self.row(first_row + row as u32).iter() {
-                let (start, end) =
-                    (row * cols + span.start as usize, row * cols + span.end as usize);
-                fill(labels, painted, start, 0);
-                fill(labels, start, end, island);
-                painted = end;
+            let (labels, runs) = (&mut labels[row * cols..], self.row(first_row + row as u32));
+            let mut painted = 0;
+            for (span, island) in runs.iter() {
+                fill::<LANES>(labels, painted, span.start as usize, 0);
+                painted = span.end as usize;
+                fill::<LANES>(labels, span.start as usize, painted, island);
             }
+            fill::<LANES>(labels, painted, cols, 0);
         }
-        labels[painted..].fill(0);
     }
 }
 
 #[inline(always)]
-fn fill(labels: &mut [u32], start: usize, end: usize, label: u32) {
-    match labels.get_mut(start..start + LANES) {
-        Some(lanes) if end - start <= LANES => lanes.fill(label),
-        _ => labels[start..end].fill(label),
+fn fill<const LANES: usize>(labels: &mut [u32], mut start: usize, end: usize, label: u32) {
+    while let Some(stroke) = labels.get_mut(start..start + LANES) {
+stroke.fill(label);
+        start += LANES;
+        if start >= end {
+            return;
+        }
     }
+    fill_to_the_end(&mut labels[start..end], label);
+}
+
+#[cold]
+fn fill_to_the_end(labels: &mut [u32], label: u32) {
+    labels.fill(label);
 }

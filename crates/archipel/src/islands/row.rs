@@ -3,7 +3,19 @@
 use crate::Connectivity;
 
 /// The columns of a run of land: from `start` up to, but not including, `end`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+)]
+#[repr(C)]
 pub struct Span {
     /// The first column.
     pub start: u32,

@@ -2,13 +2,12 @@
 
 use super::{
     Grouping, Rules,
+    block::{BitRow, Block},
     forest::Forest,
-    pack::{PackedRow, Packing},
+    pack::Packing,
+    spans::{SPARE_SPANS, list_abutting_spans, list_edges},
 };
-use crate::{
-    Connectivity, Error, Result, Row, RowSink, Rows, Span, Work,
-    simd::{ones, vectorized},
-};
+use crate::{Connectivity, Error, Result, Row, RowSink, Rows, Span, Work, simd::vectorized};
 
 /// The classes of some runs or islands.
 #[derive(Clone, Debug)]
@@ -76,13 +75,12 @@ impl Band {
 pub(super) struct Scanner<'a> {
     packing: &'a Packing,
     work: &'a Work,
-    packed: PackedRow,
+    block: Block,
     runs: Runs,
 }
 
 /// The band so far.
 struct Runs {
-    cols: u32,
     connectivity: Connectivity,
     joins: bool,
     row_starts: Vec<u32>,
@@ -91,17 +89,12 @@ struct Runs {
     forest: Forest,
     classes: Classes,
     unsigned_classes: bool,
-    above: PackedRow,
-    /// For each word of this row and of the one above, the number of the first run to start in it.
-    ranks: Vec<u32>,
-    ranks_above: Vec<u32>,
-    merges: Vec<(u32, u32)>,
+    merges: Vec<[u32; 2]>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(cols: u32, rules: &Rules, packing: &'a Packing, work: &'a Work) -> Self {
         let runs = Runs {
-            cols,
             connectivity: rules.connectivity,
             joins: rules.grouping != Grouping::Whole,
             row_starts: vec![0],
@@ -109,16 +102,14 @@ impl<'a> Scanner<'a> {
             forest: Forest::default(),
             classes: Classes::All(1),
             unsigned_classes: false,
-            above: PackedRow::default(),
-            ranks: Vec::new(),
-            ranks_above: Vec::new(),
             merges: Vec::new(),
         };
-        Self { packing, work, packed: PackedRow::default(), runs }
+        Self { packing, work, block: Block::new(cols as usize), runs }
     }
 
     /// The band of the rows pushed since the last call.
     pub fn finish(&mut self) -> Band {
+        self.block.restart();
         let runs = &mut self.runs;
         let count = runs.count();
         let (pieces, labels) = if runs.joins {
@@ -137,8 +128,10 @@ impl<'a> Scanner<'a> {
             }
             all => all,
         };
+        let row_starts = runs.row_starts.clone();
+        runs.row_starts.truncate(1);
         Band {
-            row_starts: std::mem::replace(&mut runs.row_starts, vec![0]),
+            row_starts,
             spans: runs.spans[..count].to_vec(),
             labels,
             pieces,
@@ -151,9 +144,12 @@ impl<'a> Scanner<'a> {
 impl RowSink for Scanner<'_> {
     fn push(&mut self, rows: Rows<'_>) -> Result<()> {
         self.work.check()?;
-        let (cols, before) = (self.runs.cols as usize, self.runs.row_starts.len());
-        let mut add = |row: &mut PackedRow| vectorized!(_ => self.runs.add(row));
-        self.packing.pack(rows, cols, &mut self.packed, &mut add)?;
+        let before = self.runs.row_starts.len();
+        self.packing.pack(
+            rows,
+            &mut self.block,
+            &mut |block| vectorized!(_ => self.runs.add(block)),
+        )?;
         self.work.advance((self.runs.row_starts.len() - before) as u64);
         Ok(())
     }
@@ -166,102 +162,92 @@ impl Runs {
     }
 
     #[inline(always)]
-    fn add(&mut self, row: &mut PackedRow) -> Result<()> {
-        let first = self.count();
-        if first as u64 + u64::from(self.cols) > u64::from(u32::MAX) {
-            return Err(Error::TooLarge("one strip of the map holds over 2^31 runs".into()));
+    fn add(&mut self, block: &Block) -> Result<()> {
+        let (first, first_row) = (self.count(), self.row_starts.len() - 1);
+        let (mut end, mut most_in_a_row) = (first, 0);
+        self.row_starts.extend(block.rows().skip(1).map(
+            #[inline(always)]
+            |(_, starts)| {
+                let count: usize = starts.iter().map(|word| word.count_ones() as usize).sum();
+                (end, most_in_a_row) = (end + count, most_in_a_row.max(count));
+                end as u32
+            },
+        ));
+        if end >= u32::MAX as usize {
+            return Err(Error::TooLarge("one strip of the map holds over 2^32 runs".into()));
         }
-        let runs_above =
-            self.row_starts.iter().nth_back(1).map_or(0, |&start| first - start as usize);
-        let end = self.list_spans(row, first);
-        self.row_starts.push(end as u32);
-        self.classes.extend(first, end - first, row.sole_class, &row.classes);
-        self.unsigned_classes |= row.unsigned_classes;
+        if end == first {
+            return Ok(());
+        }
+        self.classes.extend(first, end - first, block.sole_class, &block.classes);
+        self.unsigned_classes |= block.unsigned_classes;
+        if self.spans.len() < end + SPARE_SPANS {
+            self.spans.resize(end + SPARE_SPANS, Span::default());
+        }
+        let first_above = self.row_starts[first_row.saturating_sub(1)];
         if self.joins {
             self.forest.0.extend(first as u32..end as u32);
-            if runs_above > 0 && end > first {
-                self.join_to_above(row, runs_above + end - first);
+            // Two rows have at most two contacts for each of their runs.
+            let most_merges =
+                2 * (2 * most_in_a_row).max(first - first_above as usize + most_in_a_row);
+            self.merges.resize(self.merges.len().max(most_merges + 1), [0; 2]);
+        }
+
+        let mut rank_above = first_above;
+        for ((above, here), row) in block.rows().zip(block.rows().skip(1)).zip(first_row..) {
+            let (rank, end) = (self.row_starts[row], self.row_starts[row + 1]);
+            if end > rank {
+                let spans = &mut self.spans[rank as usize..];
+                if block.sole_class.is_some() {
+                    list_edges(here.0, bytemuck::cast_slice_mut(spans));
+                } else {
+                    list_abutting_spans(here, spans);
+                }
+                if self.joins && rank > rank_above {
+                    self.join_rows([above, here], [rank_above, rank]);
+                }
             }
-            std::mem::swap(&mut self.above, row);
-            std::mem::swap(&mut self.ranks_above, &mut self.ranks);
+            rank_above = rank;
         }
         Ok(())
-    }
-
-    /// Writes the row's runs from index `first` on, and returns where they end.
-    #[inline(always)]
-    fn list_spans(&mut self, row: &PackedRow, first: usize) -> usize {
-        self.ranks.resize(row.land.len(), 0);
-        let (mut started, mut ended, mut carry) = (first, first, 0);
-        let words = row.land.iter().zip(&row.starts).zip(&mut self.ranks);
-        for (word, ((&land, &starts), rank)) in words.enumerate() {
-            *rank = started as u32;
-            // The cell after each run is not land, or starts the next one.
-            let ends = (land << 1 | carry) & (!land | starts);
-            carry = land >> 63;
-            if starts | ends == 0 {
-                continue;
-            }
-            if self.spans.len() < started + 64 {
-                self.spans.resize(started + 1024, Span::default());
-            }
-            let (spans, offset) = (&mut self.spans[..], word as u32 * 64);
-            for bit in ones(starts) {
-                spans[started].start = offset + bit;
-                started += 1;
-            }
-            for bit in ones(ends) {
-                spans[ended].end = offset + bit;
-                ended += 1;
-            }
-        }
-        if ended < started {
-            self.spans[ended].end = self.cols;
-        }
-        started
     }
 
     /// Joins each run to those that it touches in the row above. Two runs touch first where one of
     /// them starts, so the contacts are a mask, and counting starts finds each contact's runs.
     #[inline(always)]
-    fn join_to_above(&mut self, row: &PackedRow, runs_in_both: usize) {
-        if self.merges.len() < 2 * runs_in_both {
-            self.merges.resize(2 * runs_in_both, (0, 0));
-        }
+    fn join_rows(&mut self, [above, here]: [BitRow; 2], [mut rank_above, mut rank]: [u32; 2]) {
         let (parents, merges) = (&mut self.forest.0[..], &mut self.merges[..]);
         let mut merge_count = 0;
         // A run's first contact only adopts a parent. Later ones are queued, with no branch taken.
         let mut link = |upper: u32, lower: u32, same_class: bool| {
             let (old, new) = (parents[lower as usize], parents[upper as usize]);
-            merges[merge_count] = (old, new);
+            merges[merge_count] = [old, new];
             merge_count += usize::from((old != lower) & (old != new) & same_class);
             parents[lower as usize] = std::hint::select_unpredictable(same_class, new, old);
         };
         let corners = if self.connectivity == Connectivity::Eight { u64::MAX } else { 0 };
-        let (mut carry, mut carry_above) = (0, 0);
-        let words = row.land.iter().zip(&row.starts).zip(&self.ranks);
-        let words_above = self.above.land.iter().zip(&self.above.starts).zip(&self.ranks_above);
-        for (((&land, &starts), &rank), ((&land_above, &starts_above), &rank_above)) in
-            words.zip(words_above)
-        {
-            let carries = (carry, carry_above);
-            (carry, carry_above) = (land >> 63, land_above >> 63);
+        for (word, (&starts, &starts_above)) in here.1.iter().zip(above.1).enumerate() {
             if starts | starts_above == 0 {
                 continue;
             }
-            let by_sides = land & land_above & (starts | starts_above);
-            let to_north_west = starts & (land_above << 1 | carries.1) & corners;
-            let to_south_west = starts_above & (land << 1 | carries.0) & corners;
-            // The last runs to start at `bit` or before it, above and here.
-            let runs_at = |bit: u32| {
-                let upper = rank_above + (starts_above << (63 - bit)).count_ones() - 1;
-                (upper, rank + (starts << (63 - bit)).count_ones() - 1)
+            let eastward =
+                |land: &[u64]| land[word] << 1 | if word > 0 { land[word - 1] >> 63 } else { 0 };
+            let by_sides = here.0[word] & above.0[word] & (starts | starts_above);
+            let to_north_west = starts & eastward(above.0) & corners;
+            let to_south_west = starts_above & eastward(here.0) & corners;
+            // The last runs to start up to the lowest of `contacts`, above and here.
+            let runs_at = |contacts: u64| {
+                let so_far = contacts ^ (contacts - 1);
+                let upper = rank_above + (starts_above & so_far).count_ones() - 1;
+                (upper, rank + (starts & so_far).count_ones() - 1)
             };
             match &self.classes {
                 Classes::All(_) => {
-                    for bit in ones(by_sides | to_north_west | to_south_west) {
-                        let (upper, lower) = runs_at(bit);
+                    let mut contacts = by_sides | to_north_west | to_south_west;
+                    while contacts != 0 {
+                        let (upper, lower) = runs_at(contacts);
                         link(upper, lower, true);
+                        contacts &= contacts - 1;
                     }
                 }
                 // Runs of different classes abut, so one column can hold three contacts.
@@ -270,19 +256,22 @@ impl Runs {
                     let all = by_sides | (to_north_west | to_south_west) & !both_start;
                     let (west_above, west) =
                         (to_north_west & both_start, to_south_west & both_start);
-                    for (contacts, back_above, back) in
+                    for (mut contacts, back_above, back) in
                         [(all, 0, 0), (west_above, 1, 0), (west, 0, 1)]
                     {
-                        for bit in ones(contacts) {
-                            let (upper, lower) = runs_at(bit);
+                        while contacts != 0 {
+                            let (upper, lower) = runs_at(contacts);
                             let (upper, lower) = (upper - back_above, lower - back);
                             link(upper, lower, classes[upper as usize] == classes[lower as usize]);
+                            contacts &= contacts - 1;
                         }
                     }
                 }
             }
+            (rank_above, rank) =
+                (rank_above + starts_above.count_ones(), rank + starts.count_ones());
         }
-        for &(a, b) in &self.merges[..merge_count] {
+        for &[a, b] in &self.merges[..merge_count] {
             self.forest.join(a, b);
         }
     }

@@ -4,9 +4,11 @@
 //! seams. Time is linear in the cells, and memory in the runs.
 
 mod band;
+mod block;
 mod forest;
 mod pack;
 mod seams;
+mod spans;
 mod value;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

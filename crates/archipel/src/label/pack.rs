@@ -1,15 +1,20 @@
-//! From a row of values to its land, a bit per cell, and the classes of its runs.
+//! From rows of values to their land, a bit per cell, and the classes of their runs.
+
+use std::{ops::Range, slice::ChunksExactMut};
 
 use fearless_simd::Simd;
 
-use super::{Grouping, Rules, value::Value};
+use super::{Grouping, Rules, block::Block, value::Value};
 use crate::{
     Error, Listed, Number, Result, Rows, Values,
-    simd::{mark, mark_pairs, ones, vectorized},
+    simd::{mark, mark_pairs, vectorized},
 };
 
 /// With more listed ranges than this, looking each cell up beats a vector pass per range.
 const FEW_RANGES: usize = 32;
+
+/// So much is packed at a time, so that a second look at it finds it in the fastest cache.
+const BLOCK_BYTES: usize = 16 << 10;
 
 /// The rule for land, for any type of value.
 pub(super) struct Packing {
@@ -20,21 +25,8 @@ pub(super) struct Packing {
     by_class: bool,
 }
 
-/// A row as bits, the first cell in the lowest bit.
-#[derive(Default)]
-pub(super) struct PackedRow {
-    pub land: Vec<u64>,
-    /// The first cell of each run.
-    pub starts: Vec<u64>,
-    /// The class of every run, if they share one.
-    pub sole_class: Option<i64>,
-    /// Otherwise, the class of each.
-    pub classes: Vec<i64>,
-    pub unsigned_classes: bool,
-}
-
-/// Gets each packed row, and may swap it for another buffer.
-type Take<'a> = &'a mut dyn FnMut(&mut PackedRow) -> Result<()>;
+/// Gets each block of rows as it is packed.
+type Take<'a> = &'a mut dyn FnMut(&Block) -> Result<()>;
 
 /// [`Packing`] for one type of value.
 struct Typed<T> {
@@ -69,9 +61,9 @@ impl Packing {
         })
     }
 
-    /// Packs each of `rows` into `packed` and hands it to `take`.
-    pub fn pack(&self, rows: Rows, cols: usize, packed: &mut PackedRow, take: Take) -> Result<()> {
-        let rows = Packer { rows, count: rows.count(cols)?, cols, packed, take };
+    /// Packs `rows` into `block`, a few at a time, and hands each lot to `take`.
+    pub fn pack(&self, rows: Rows, block: &mut Block, take: Take) -> Result<()> {
+        let rows = Packer { rows, count: rows.count(block.cols())?, block, take };
         match rows.rows.values {
             Values::Bits(bytes) => rows.two_valued(bytes, &self.typed(), spread_bits),
             Values::Bool(bytes) => rows.two_valued(bytes, &self.typed(), mark_nonzero),
@@ -119,26 +111,35 @@ impl<T: Value> Typed<T> {
         }
     }
 
-    /// [`Self::is_land`] for a row, in loops that vectorise.
+    /// [`Self::is_land`] for whole rows, in loops that vectorise.
     #[inline(always)]
-    fn mark_land<S: Simd>(&self, simd: S, row: &[T], land: &mut [u64]) {
-        let zero = T::default();
-        match &self.ranges {
-            None => {
-                let nodata = self.nodata.unwrap_or(zero);
-                mark(simd, row, land, |value| {
-                    (value != zero) & (value != nodata) & !value.is_nan()
-                });
+    fn mark_land<S: Simd>(&self, simd: S, cells: &[T], block: &mut Block) {
+        let (zero, cols) = (T::default(), block.cols());
+        let rows = cells.chunks_exact(cols).zip(block.land_rows());
+        match (&self.ranges, self.nodata) {
+            (None, None) => {
+                for (row, land) in rows {
+                    mark(simd, row, land, |value| (value != zero) & !value.is_nan());
+                }
             }
-            Some(ranges) if ranges.len() <= FEW_RANGES && !self.nan_is_land => {
-                let (has_nodata, nodata) = (self.nodata.is_some(), self.nodata.unwrap_or(zero));
-                for &(low, high) in ranges {
+            (None, Some(nodata)) => {
+                for (row, land) in rows {
                     mark(simd, row, land, |value| {
-                        (low <= value) & (value <= high) & !(has_nodata & (value == nodata))
+                        (value != zero) & (value != nodata) & !value.is_nan()
                     });
                 }
             }
-            Some(_) => self.look_up(row, land),
+            (Some(ranges), nodata) if ranges.len() <= FEW_RANGES && !self.nan_is_land => {
+                let (has_nodata, nodata) = (nodata.is_some(), nodata.unwrap_or(zero));
+                for (row, land) in rows {
+                    for &(low, high) in ranges {
+                        mark(simd, row, land, |value| {
+                            (low <= value) & (value <= high) & !(has_nodata & (value == nodata))
+                        });
+                    }
+                }
+            }
+            _ => rows.for_each(|(row, land)| self.look_up(row, land)),
         }
     }
 
@@ -149,75 +150,34 @@ impl<T: Value> Typed<T> {
         }
     }
 
-    /// Finds the runs of a row whose land is marked, splitting them where the class changes.
+    /// Finds the runs of rows whose land is marked, splitting them where the class changes.
     #[inline(always)]
-    fn classify<S: Simd>(&self, simd: S, row: &[T], packed: &mut PackedRow) -> Result<()> {
-        let PackedRow { land, starts, classes, .. } = packed;
+    fn classify<S: Simd>(&self, simd: S, cells: &[T], block: &mut Block) -> Result<()> {
+        let (zero, cols) = (T::default(), block.cols());
         let has_classes = self.ranges.is_none() && (self.by_class || T::IS_FLOAT);
-        let first_word = land.iter().position(|&word| word != 0).filter(|_| has_classes);
-        if let Some(word) = first_word {
-            let first = row[word * 64 + land[word].trailing_zeros() as usize];
-            mark(simd, row, starts, |value| value == first);
-            let others =
-                land.iter().zip(&*starts).fold(0, |any, (land, same)| any | (land & !same));
-            if others == 0 {
-                packed.sole_class = Some(first.class().ok_or_else(|| needs_land(row))?);
+        if let Some(first) =
+            has_classes.then(|| block.first_land()).flatten().map(|cell| cells[cell])
+        {
+            let nodata = self.nodata.unwrap_or(zero);
+            let is_other =
+                |value: T| (value != first) & (value != zero) & (value != nodata) & !value.is_nan();
+            block.unsigned_classes = T::IS_U64;
+            if cells.iter().fold(0, |any, &value| any | u8::from(is_other(value))) == 0 {
+                block.sole_class = Some(first.class().ok_or_else(|| needs_land(cells))?);
             } else {
-                // Marks the last cell before each change; the shift below makes it the first after.
-                starts.fill(0);
-                mark_pairs(simd, &row[..row.len() - 1], &row[1..], starts, |a, b| a != b);
-                let mut carry = 1;
-                for (word, (start, &land)) in starts.iter_mut().zip(&*land).enumerate() {
-                    let breaks = *start | !land;
-                    *start = land & (breaks << 1 | carry);
-                    carry = breaks >> 63;
-                    for bit in ones(*start) {
-                        let class = row[word * 64 + bit as usize].class();
-                        classes.push(class.ok_or_else(|| needs_land(row))?);
-                    }
+                for (row, changes) in cells.chunks_exact(cols).zip(block.change_rows()) {
+                    mark_pairs(simd, &row[..cols - 1], &row[1..], changes, |a, b| a != b);
                 }
-                packed.sole_class = None;
+                block.split_runs(|cell| cells[cell].class()).ok_or_else(|| needs_land(cells))?;
             }
-            packed.unsigned_classes = T::IS_U64;
         }
         if !self.by_class {
-            packed.sole_class = Some(1);
+            block.sole_class = Some(1);
         }
-        if packed.sole_class.is_some() {
-            packed.mark_plain_starts();
+        if block.sole_class.is_some() {
+            block.mark_whole_runs();
         }
         Ok(())
-    }
-}
-
-impl PackedRow {
-    #[inline(always)]
-    fn clear(&mut self, cols: usize) {
-        for words in [&mut self.land, &mut self.starts] {
-            words.clear();
-            words.resize(cols.div_ceil(64), 0);
-        }
-        self.classes.clear();
-        self.sole_class = Some(1);
-        self.unsigned_classes = false;
-    }
-
-    #[inline(always)]
-    fn mark_plain_starts(&mut self) {
-        let land = &self.land;
-        self.starts[0] = land[0] & !(land[0] << 1);
-        for ((start, word), before) in self.starts[1..].iter_mut().zip(&land[1..]).zip(land) {
-            *start = word & !(word << 1 | before >> 63);
-        }
-    }
-
-    /// Takes the cells where `valid` is 0 out of the land.
-    #[inline(never)]
-    fn mask(&mut self, valid: &[u8]) {
-        mark_nonzero(valid, &mut self.starts);
-        for (land, valid) in self.land.iter_mut().zip(&mut self.starts) {
-            *land &= std::mem::take(valid);
-        }
     }
 }
 
@@ -225,70 +185,83 @@ impl PackedRow {
 struct Packer<'a, 'b> {
     rows: Rows<'a>,
     count: usize,
-    cols: usize,
-    packed: &'a mut PackedRow,
+    block: &'a mut Block,
     take: Take<'b>,
 }
 
 impl Packer<'_, '_> {
-    #[inline(always)]
-    fn mask(&mut self, row: usize) {
-        if let Some(valid) = self.rows.valid {
-            self.packed.mask(&valid[row * self.cols..][..self.cols]);
-        }
+    /// The rows in lots of about [`BLOCK_BYTES`].
+    fn lots(&self, row_bytes: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (count, size) = (self.count, (BLOCK_BYTES / row_bytes.max(8)).max(1));
+        (0..count).step_by(size).map(move |first| first..count.min(first + size))
+    }
+
+    #[inline(never)]
+    fn mask(&mut self, rows: Range<usize>) {
+        let (Some(valid), cols) = (self.rows.valid, self.block.cols()) else { return };
+        mark_nonzero(
+            &valid[rows.start * cols..rows.end * cols],
+            cols,
+            &mut self.block.change_rows(),
+        );
+        self.block.keep_marked_land();
     }
 
     fn numbers<T: Value>(mut self, values: &[T], rule: &Typed<T>) -> Result<()> {
-        vectorized!(simd => {
-            for index in 0..self.count {
-                let row = &values[index * self.cols..][..self.cols];
-                self.packed.clear(self.cols);
-                rule.mark_land(simd, row, &mut self.packed.land);
-                self.mask(index);
-                rule.classify(simd, row, self.packed)?;
-                (self.take)(self.packed)?;
-            }
-            Ok(())
-        })
+        let cols = self.block.cols();
+        for rows in self.lots(cols * size_of::<T>()) {
+            let cells = &values[rows.start * cols..rows.end * cols];
+            self.block.advance(rows.len());
+            vectorized!(simd => {
+                rule.mark_land(simd, cells, self.block);
+                self.mask(rows);
+                rule.classify(simd, cells, self.block)
+            })?;
+            (self.take)(self.block)?;
+        }
+        Ok(())
     }
 
     fn two_valued(
         mut self,
         bytes: &[u8],
         rule: &Typed<u8>,
-        mark_ones: fn(&[u8], &mut [u64]),
+        mark_ones: fn(&[u8], usize, &mut ChunksExactMut<u64>),
     ) -> Result<()> {
-        let row_len = self.rows.values.row_len(self.cols);
-        let [zeros, ones] = [0, 1].map(|value| if rule.is_land(value) { u64::MAX } else { 0 });
-        for index in 0..self.count {
-            self.packed.clear(self.cols);
-            let land = &mut self.packed.land;
-            mark_ones(&bytes[index * row_len..][..row_len], land);
-            land.iter_mut().for_each(|word| *word = (*word & ones) | (!*word & zeros));
-            land[(self.cols - 1) / 64] &= u64::MAX >> (63 - (self.cols - 1) % 64);
-            self.mask(index);
-            self.packed.mark_plain_starts();
-            (self.take)(self.packed)?;
+        let row_len = self.rows.values.row_len(self.block.cols());
+        for rows in self.lots(row_len) {
+            self.block.advance(rows.len());
+            mark_ones(
+                &bytes[rows.start * row_len..rows.end * row_len],
+                row_len,
+                &mut self.block.land_rows(),
+            );
+            self.block.choose_land([rule.is_land(0), rule.is_land(1)]);
+            self.mask(rows);
+            vectorized!(_ => self.block.mark_whole_runs());
+            (self.take)(self.block)?;
         }
         Ok(())
     }
 }
 
-fn mark_nonzero(bytes: &[u8], words: &mut [u64]) {
-    vectorized!(simd => mark(simd, bytes, words, |byte| byte != 0));
+fn mark_nonzero(bytes: &[u8], row_len: usize, rows: &mut ChunksExactMut<u64>) {
+    vectorized!(simd => for (bytes, words) in bytes.chunks_exact(row_len).zip(rows) {
+        mark(simd, bytes, words, |byte| byte != 0);
+    });
 }
 
-fn spread_bits(bytes: &[u8], words: &mut [u64]) {
-    bytemuck::cast_slice_mut(words)[..bytes.len()].copy_from_slice(bytes);
-    vectorized!(_ => for word in words {
-        *word = u64::from_be(*word).reverse_bits();
+fn spread_bits(bytes: &[u8], row_len: usize, rows: &mut ChunksExactMut<u64>) {
+    vectorized!(_ => for (bytes, words) in bytes.chunks_exact(row_len).zip(rows) {
+        bytemuck::cast_slice_mut(words)[..row_len].copy_from_slice(bytes);
+        words.iter_mut().for_each(|word| *word = u64::from_be(*word).reverse_bits());
     });
 }
 
 #[cold]
-fn needs_land<T: Value>(row: &[T]) -> Error {
+fn needs_land<T: Value>(cells: &[T]) -> Error {
     let mut seen: Vec<T> = Vec::new();
-    for &value in row.iter().filter(|value| value.class().is_none() && !value.is_nan()) {
+    for &value in cells.iter().filter(|value| value.class().is_none() && !value.is_nan()) {
         if seen.len() < 6 && !seen.contains(&value) {
             seen.push(value);
         }
