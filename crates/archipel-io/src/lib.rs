@@ -30,3 +30,9 @@ pub use georef::{GeoKeys, Georeference, LonLat};
 pub use map::Map;
 pub use read::{Input, Queries};
 pub use settings::{CellSize, Job, MetricName, Settings};
+
+/// Runs the manual's Rust examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/architecture.md")]
+struct Manual;
