@@ -118,7 +118,7 @@ def write_cover(path, cells, west, north):
 
 
 def test_the_dask_recipe_gives_the_table_of_the_whole_mosaic():
-    """Tiles as they are published: short at the edges, absent over the sea, with rounded corners."""
+    """Tiles as published: short at the edges, absent over the sea, with rounded corners."""
     with rasterio.open("examples/cover.tif") as file:
         cover = file.read(1)
     cover[:50, :50] = cover[:, 50:100] = 0

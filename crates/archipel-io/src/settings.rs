@@ -60,15 +60,19 @@ pub enum MetricName {
     Euclidean,
 }
 
+impl MetricName {
+    /// The word that names each.
+    pub const NAMES: [(&str, Self); 2] = [("steps", Self::Steps), ("euclidean", Self::Euclidean)];
+}
+
 impl FromStr for MetricName {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        match name {
-            "steps" => Ok(Self::Steps),
-            "euclidean" => Ok(Self::Euclidean),
-            _ => Err(Error::wrong_call(format!("the metric is steps or euclidean, not '{name}'"))),
-        }
+        let named = Self::NAMES.iter().find(|(word, _)| *word == name);
+        named.map(|&(_, metric)| metric).ok_or_else(|| {
+            Error::wrong_call(format!("the metric is steps or euclidean, not '{name}'"))
+        })
     }
 }
 

@@ -98,6 +98,11 @@ impl Grid {
         u64::from(self.rows) * u64::from(self.cols)
     }
 
+    /// The top left and bottom right cells, which are a path's ends unless others are given.
+    pub fn corners(&self) -> [Cell; 2] {
+        [Cell::new(0, 0), Cell::new(self.rows.saturating_sub(1), self.cols.saturating_sub(1))]
+    }
+
     /// Whether `cell` is on the map.
     pub fn contains(&self, cell: Cell) -> bool {
         cell.row < self.rows && cell.col < self.cols

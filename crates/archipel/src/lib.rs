@@ -40,7 +40,7 @@ pub use diameter::{
 };
 pub use distance::{Distance, DistanceMap};
 pub use error::{Error, Result};
-pub use gaps::{Bridge, bridge, line_between};
+pub use gaps::{Bridge, bridge};
 pub use grid::{Cell, Connectivity, Grid, MAX_SIDE};
 pub use islands::{Islands, Members, Row, Run, Span};
 pub use label::{Grouping, Rules};

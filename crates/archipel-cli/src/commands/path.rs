@@ -67,9 +67,9 @@ impl Path {
             .open(&self.common.settings(Job::Path { crosses: self.cross > 0, scenario: false }))?;
         report.check(&map)?;
 
-        let (islands, grid) = (map.islands(), map.islands().grid());
-        let corner = Cell::new(grid.rows.saturating_sub(1), grid.cols.saturating_sub(1));
-        let ends @ [from, to] = [self.from.unwrap_or_default(), self.to.unwrap_or(corner)];
+        let islands = map.islands();
+        let [first, last] = islands.grid().corners();
+        let ends @ [from, to] = [self.from.unwrap_or(first), self.to.unwrap_or(last)];
         let Some(walk) = archipel::path(islands, map.metric(), from, to, self.cross)? else {
             let why = match ends.iter().find(|&&end| islands.island_at(end).is_none()) {
                 _ if self.cross > 0 => {

@@ -19,16 +19,10 @@ pub struct Common {
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true, help_heading = "The map")]
     land: Option<Land>,
 
-    /// Cells join by their sides (4), or by their corners too (8)
-    #[arg(
-        long,
-        value_name = "4|8",
-        default_value = "4",
-        hide_possible_values = true,
-        help_heading = "The map"
-    )]
+    /// Cells join by their sides (4), or by their corners too (8) [default: 4]
+    #[arg(long, value_name = "4|8", hide_possible_values = true, help_heading = "The map")]
     #[arg(value_parser = one_of([("4", Connectivity::Four), ("8", Connectivity::Eight)]))]
-    connectivity: Connectivity,
+    connectivity: Option<Connectivity>,
 
     /// The east edge meets the west edge [default: on a map of 360° of longitude]
     #[arg(long, overrides_with = "no_wrap", help_heading = "The map")]
@@ -49,7 +43,7 @@ pub struct Common {
         hide_possible_values = true,
         help_heading = "Lengths"
     )]
-    #[arg(value_parser = one_of([("steps", MetricName::Steps), ("euclidean", MetricName::Euclidean)]))]
+    #[arg(value_parser = one_of(MetricName::NAMES))]
     metric: Option<MetricName>,
 
     /// A cell's width, and its height if that differs
@@ -78,7 +72,7 @@ impl Common {
     pub fn settings(&self, job: Job) -> Settings {
         Settings {
             job,
-            connectivity: self.connectivity,
+            connectivity: self.connectivity.unwrap_or_default(),
             land: self.land.clone().unwrap_or_default(),
             metric: self.metric,
             cell_size: self.cell_size,
@@ -94,14 +88,10 @@ impl Common {
 #[command(next_help_heading = "Gaps")]
 pub struct GapOptions {
     /// Where a euclidean gap ends: at cell centres, as in FRAGSTATS, or at their edges, as in Conefor
-    #[arg(
-        long,
-        value_name = "centres|edges",
-        default_value = "centres",
-        hide_possible_values = true
-    )]
-    #[arg(value_parser = one_of([("centres", Between::Centres), ("centers", Between::Centres), ("edges", Between::Edges)]))]
-    between: Between,
+    /// [default: centres]
+    #[arg(long, value_name = "centres|edges", hide_possible_values = true)]
+    #[arg(value_parser = one_of(Between::NAMES))]
+    between: Option<Between>,
 
     /// Measure gaps to islands of any class, not only of the same
     #[arg(long)]
@@ -111,7 +101,7 @@ pub struct GapOptions {
 impl GapOptions {
     pub fn settings(&self, common: &Common) -> Settings {
         Settings {
-            between: self.between,
+            between: self.between.unwrap_or_default(),
             any_class: self.any_class,
             ..common.settings(Job::Measure)
         }

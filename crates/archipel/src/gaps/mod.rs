@@ -14,7 +14,7 @@ mod spanning;
 mod tree;
 mod within;
 
-pub use bridge::{Bridge, bridge, line_between};
+pub use bridge::{Bridge, bridge};
 pub(crate) use gauge::{Extent, Gap, Gauge, keep_least, pair};
 pub(crate) use groups::Groups;
 pub(crate) use nearest::nearest_of_each;

@@ -86,7 +86,7 @@ impl Islands {
     }
 
     /// The number of runs in all rows.
-    pub fn run_count(&self) -> u64 {
+    pub(crate) fn run_count(&self) -> u64 {
         self.run_count
     }
 

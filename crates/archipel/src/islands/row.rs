@@ -42,7 +42,7 @@ impl<'a> Row<'a> {
 
     /// The index of the run that covers `col`.
     #[inline]
-    pub fn run_at(self, col: u32) -> Option<usize> {
+    pub(crate) fn run_at(self, col: u32) -> Option<usize> {
         let run = self.spans.partition_point(|span| span.end <= col);
         self.spans.get(run).is_some_and(|span| span.start <= col).then_some(run)
     }

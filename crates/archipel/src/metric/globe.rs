@@ -24,7 +24,7 @@ impl Parallel {
     /// The square of the straight line, through the ellipsoid, to a point on `other` whose
     /// longitude differs by an angle of this [`haversine`](Globe::haversine).
     #[inline]
-    pub fn chord_squared(&self, other: &Self, haversine: f64) -> f64 {
+    pub(crate) fn chord_squared(&self, other: &Self, haversine: f64) -> f64 {
         let (outward, upward) = (self.radius - other.radius, self.height - other.height);
         outward * outward + upward * upward + 4.0 * (self.radius * other.radius) * haversine
     }
@@ -122,12 +122,12 @@ impl Globe {
 
     /// The squared sine of half the longitude that so many columns span.
     #[inline]
-    pub fn haversine(&self, cols_apart: f64) -> f64 {
+    pub(crate) fn haversine(&self, cols_apart: f64) -> f64 {
         (0.5 * (cols_apart * self.column_degrees).to_radians()).sin().powi(2)
     }
 
     /// The geodesic, in metres, between cell centres in two rows, so many columns apart.
-    pub fn between_centres(&self, row_a: u32, row_b: u32, cols_apart: f64) -> f64 {
+    pub(crate) fn between_centres(&self, row_a: u32, row_b: u32, cols_apart: f64) -> f64 {
         self.geodesic(self.centre(row_a.min(row_b)), self.centre(row_a.max(row_b)), cols_apart)
     }
 

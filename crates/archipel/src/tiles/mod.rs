@@ -3,7 +3,7 @@
 //! Every step is a pure function of values that `serde` can send, and the results equal those of
 //! the whole map exactly, for any tiling. Scheduling is left to the caller.
 //!
-//! 1. Find each tile's [`Islands`](crate::Islands), without wrap, and [`survey`](Tiling::survey) it.
+//! 1. Find each tile's [`Islands`], without wrap, and [`survey`](Tiling::survey) it.
 //! 2. [`merge`](Tiling::merge) neighbouring [`Region`]s, in a tree, until one is left.
 //! 3. Its [`Atlas`] numbers the islands, which is enough to [`paint`] each tile.
 //! 4. For gaps, [`search`](Tiling::search) each tile's [`Runs`] alone. From those [`Findings`],

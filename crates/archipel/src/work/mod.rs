@@ -104,7 +104,7 @@ impl Work {
     }
 
     /// Like [`map`](Self::map), with a `scratch` value for each thread that takes part.
-    pub fn map_with<S, T: Send, R: Send>(
+    pub(crate) fn map_with<S, T: Send, R: Send>(
         &self,
         items: impl IntoIterator<Item = T, IntoIter: Send>,
         cost: u64,
