@@ -89,3 +89,28 @@ def test_bands():
         archipel.label(stack)
     assert archipel.label(stack, band=2)[1] == 2
     assert archipel.label(stack.transpose("y", "x", "band"), band=2)[1] == 2
+
+
+def test_a_grid_mapping_of_any_name_survives_arithmetic():
+    array = xarray.DataArray(ROW, {"y": [9e6 + 30, 9e6], "x": [0, 30, 60, 90]}, ("y", "x"))
+    expected = archipel.bridge(array.rio.write_crs(3857))
+    found = archipel.bridge(array.rio.write_crs(3857, grid_mapping_name="crs") > 0)
+    assert (found.length, found.unit) == (expected.length, "m")
+
+
+@pytest.mark.parametrize(
+    ("dims", "longitudes"),
+    [
+        (("lat", "lon"), [178, 179, -180, -179]),
+        (("lat", "lon"), np.float32([358.1, 359.1, 0.1, 1.1])),
+        (("y", "x"), [0, 1, 2, 3]),
+    ],
+)
+def test_longitudes_may_start_again_or_lie_along_a_bare_dimension(dims, longitudes):
+    array = xarray.DataArray(ROW, {"lat": (dims[0], [0, -1]), "lon": (dims[1], longitudes)}, dims)
+    assert_allclose(archipel.bridge(array).length, 6378137 * np.radians(3), rtol=1e-5)
+
+
+def test_a_lone_row_has_square_cells():
+    array = xarray.DataArray(ROW[:1], {"y": [4e6], "x": [0, 30, 60, 90]}, ("y", "x"))
+    assert_equal(archipel.islands(array.rio.write_crs(32633))["area"], [900, 900])

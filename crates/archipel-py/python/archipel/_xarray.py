@@ -38,8 +38,7 @@ def one_band(array: Any, band: int | None) -> Any:
 
 def georeference(array: Any, *, needs_cell_size: bool) -> Georeference:
     """The cell size, CRS and nodata value of a 2-D array."""
-    name = array.encoding.get("grid_mapping", array.attrs.get("grid_mapping", "spatial_ref"))
-    mapping = array.coords[name].attrs if name in array.coords else {}
+    array, mapping = _indexed_by_place(array), _grid_mapping(array)
     try:
         transform = _transform(array, mapping)
     except _UnevenError:
@@ -52,6 +51,24 @@ def georeference(array: Any, *, needs_cell_size: bool) -> Georeference:
     if not crs and all(_in_degrees(array, dim) for dim in array.dims):
         crs = "EPSG:4326"
     return Georeference(transform, str(crs) if crs and transform else None, _nodata(array))
+
+
+def _grid_mapping(array: Any) -> dict[str, Any]:
+    # Arithmetic, as in `array > 0`, keeps the coordinate but forgets that it is the grid mapping.
+    stated = array.encoding.get("grid_mapping", array.attrs.get("grid_mapping"))
+    marks = {"crs_wkt", "spatial_ref", "grid_mapping_name"}
+    marked = [name for name, coordinate in array.coords.items() if marks & coordinate.attrs.keys()]
+    names = [name for name in (stated, "spatial_ref", *marked) if name in array.coords]
+    return dict(array.coords[names[0]].attrs) if names else {}
+
+
+def _indexed_by_place(array: Any) -> Any:
+    """Gives a bare dimension the coordinate that runs along it, as `lat` may along `y`."""
+    for name, coordinate in array.coords.items():
+        is_bare = coordinate.ndim == 1 and coordinate.dims[0] not in array.coords
+        if is_bare and _direction(array, name):
+            return _indexed_by_place(array.swap_dims({coordinate.dims[0]: name}))
+    return array
 
 
 def _nodata(array: Any) -> float | None:
@@ -87,6 +104,16 @@ def _transform(array: Any, mapping: dict[str, Any]) -> Transform | None:
         return None
     transposed = directions == ["x", "y"]
     north, east = (array.coords[dim] for dim in array.dims[:: -1 if transposed else 1])
+    if _in_degrees(array, east.name):
+        # Longitudes may start again within the map, as at the date line.
+        east = east.copy(
+            data=np.unwrap(east.values.astype(np.result_type(east.dtype, 1.0)), period=360)
+        )
+    if not stored and 1 in array.shape:
+        # A lone row or column has no spacing of its own, so its cells are taken as square.
+        longer = np.asarray(max(east, north, key=len), np.float64)
+        side = float(np.ptp(longer)) / (len(longer) - 1) if len(longer) > 1 else 1.0
+        x_per_col = y_per_row = side
     (x, width), (y, height) = (
         _edge_and_step(east, x, x_per_col),
         _edge_and_step(north, y, y_per_row),
