@@ -84,6 +84,33 @@ def test_an_output_that_cannot_fit_is_a_memory_error():
     assert "10000" in run(code)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs an address-space limit")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "links(np.indices((600, 600)).sum(axis=0) % 2, within=1000, threads=2)",
+        "links(np.tile(np.eye(2, dtype=bool), (1500, 1500)), spanning=True, threads=2)",
+        "bridge(far_apart, threads=2)",
+        "path(far_apart, cross=10**9, threads=2)",
+    ],
+)
+def test_a_search_that_cannot_fit_is_a_memory_error(call):
+    code = f"""
+        import resource
+        far_apart = np.zeros((1, 10**8), bool)
+        far_apart[0, [0, -1]] = True
+        archipel.label(np.eye(2000), threads=2)
+        pages = int(open("/proc/self/statm").read().split()[0])
+        limit = pages * resource.getpagesize() + (500 << 20)
+        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        try:
+            archipel.{call}
+        except MemoryError as error:
+            print(error)
+    """
+    assert "needs" in run(code)
+
+
 def test_calls_from_several_threads(rng):
     maps = rng.random((8, 700, 700)) < 0.5
     with ThreadPoolExecutor(4) as pool:

@@ -42,6 +42,10 @@ pub fn bridge(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Optio
     let groups = Groups::of(islands, rule).paired()?;
     let gauge = Gauge::new(metric, rule, grid)?;
     let shortest_above = |rows| shortest(&Shores::of(islands, rows, &groups)?, &gauge);
+    let bridge_over = |gap: Gap| {
+        reserve_line(islands, [gap.from(), gap.to])?;
+        Ok(Bridge::new(gap, &gauge, grid))
+    };
 
     // On a busy map the first few rows hold a gap that nothing can beat.
     let floor = gauge.floor(0..grid.rows, groups.abutting);
@@ -55,11 +59,18 @@ pub fn bridge(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Optio
             next_try = 8 * runs;
             let unbeatable = |gap: &Gap| gap.cost() <= floor && gap.from().row + 2 <= row;
             if let Some(gap) = shortest_above(row + 1)?.filter(unbeatable) {
-                return Ok(Some(Bridge::new(gap, &gauge, grid)));
+                return bridge_over(gap).map(Some);
             }
         }
     }
-    Ok(shortest_above(grid.rows)?.map(|gap| Bridge::new(gap, &gauge, grid)))
+    shortest_above(grid.rows)?.map(bridge_over).transpose()
+}
+
+/// Fails unless the cells of a straight line between these two fit in memory.
+pub(crate) fn reserve_line(islands: &Islands, [from, to]: [Cell; 2]) -> Result<()> {
+    let cols = islands.grid().col_offset(from.col, to.col).unsigned_abs();
+    let cells = u64::from(from.row.abs_diff(to.row)) + cols;
+    islands.work().reserve(cells * size_of::<Cell>() as u64, "listing the cells on the way")
 }
 
 impl Bridge {

@@ -14,6 +14,7 @@ mod spanning;
 mod tree;
 mod within;
 
+pub(crate) use bridge::reserve_line;
 pub use bridge::{Bridge, bridge};
 pub(crate) use gauge::{Extent, Gap, Gauge, keep_least, pair};
 pub(crate) use groups::Groups;

@@ -6,7 +6,10 @@ use crate::{Islands, Result, label::Forest};
 /// A minimum spanning forest by Borůvka's method: in each round every cluster of joined islands
 /// takes its shortest gap, which at least halves the clusters.
 pub(crate) fn spanning(mut shores: Shores, gauge: &Gauge, islands: &Islands) -> Result<Vec<Gap>> {
-    let (mut links, mut clusters) = (Vec::new(), islands.count());
+    let mut clusters = islands.count();
+    // Each island has a best gap so far, a link and a place in the forest.
+    islands.work().reserve(128 * u64::from(clusters), "joining the islands")?;
+    let mut links = Vec::with_capacity(clusters as usize);
     loop {
         let mut forest = Forest::new(clusters + 1);
         let before = links.len();

@@ -15,6 +15,9 @@ use crate::{
     simd::{ones, vectorized},
 };
 
+/// How many gaps a thread finds before it counts them against the free memory.
+const COUNT_EVERY: usize = 1 << 16;
+
 /// The gap of each pair of owners up to `owners` that costs at most `reach`. Each starts from the
 /// earlier of its ends, and a pair may come more than once: keep its least.
 pub(crate) fn within(
@@ -32,27 +35,38 @@ pub(crate) fn within(
     shores.reassign(&ranks)?;
 
     let (shores, found) = (&shores, AtomicU64::new(0));
+    // A map doubles as it grows, and each gap is held again when sorted and in the table.
+    let count = |added: usize| {
+        let before = found.fetch_add(added as u64, Relaxed);
+        let so_far = before + added as u64;
+        if so_far >> 19 == before >> 19 {
+            return Ok(());
+        }
+        shores.work.reserve(150 * so_far, "listing the links found so far")
+    };
     let batches = shores.in_batches(|leaves| {
         let (mut stack, mut best) = (Vec::with_capacity(64), HashMap::default());
+        let mut counted = 0;
         for leaf in leaves {
             shores.work.check()?;
             let from = shores.lanes(leaf);
             let mut left = from.used;
-            vectorized!(simd => while left != 0 {
-                let owner = from.owner(left.trailing_zeros());
-                let lanes = left & from.of(simd, owner);
-                left &= !lanes;
-                if owner != owners {
-                    let mut quest = Quest { simd, shores, gauge, from, owner, reach, best: &mut best };
-                    shores.tree.walk(leaf, lanes, gauge, &mut stack, &mut quest);
+            while left != 0 {
+                vectorized!(simd => while left != 0 && best.len() < counted + COUNT_EVERY {
+                    let owner = from.owner(left.trailing_zeros());
+                    let lanes = left & from.of(simd, owner);
+                    left &= !lanes;
+                    if owner != owners {
+                        let mut quest = Quest { simd, shores, gauge, from, owner, reach, best: &mut best };
+                        shores.tree.walk(leaf, lanes, gauge, &mut stack, &mut quest);
+                    }
+                });
+                if best.len() >= counted + COUNT_EVERY {
+                    count(best.len() - std::mem::replace(&mut counted, best.len()))?;
                 }
-            });
+            }
         }
-        // Each gap is held again when sorted, and once more as a row of the table.
-        let so_far = found.fetch_add(best.len() as u64, Relaxed);
-        if (so_far + best.len() as u64) >> 20 != so_far >> 20 {
-            shores.work.reserve(100 * (so_far + best.len() as u64), "listing the links found so far")?;
-        }
+        count(best.len() - counted)?;
         let unranked = |mut gap: Gap| {
             gap.owners = gap.owners.map(|rank| by_rank[rank as usize]);
             gap

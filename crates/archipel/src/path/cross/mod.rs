@@ -12,7 +12,7 @@ use flood::{Outcome, Terms, flood};
 use toll::{Price, Tolls};
 use window::Window;
 
-use crate::{Cell, Connectivity, Grid, Islands, Result, Work};
+use crate::{Cell, Connectivity, Grid, Islands, Result, Work, gaps::reserve_line};
 
 /// A shortest walk between `ends`. It takes O(cells · `walls`) time and space at worst, for the
 /// cells within its length of both ends, and a second thread if it is `alone`.
@@ -26,6 +26,7 @@ pub(super) fn walk(
     let walls_among = |cells: &[Cell]| {
         cells.iter().filter(|&&cell| land.island_at(cell).is_none()).count() as u64
     };
+    reserve_line(land, ends)?;
     let straight = straight_walk(grid, ends);
     if walls_among(&straight) <= walls {
         return Ok(Some(straight));
