@@ -61,7 +61,14 @@ impl Read for Origin<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::File(file) => file.read(buffer),
-            Self::Pipe(pipe) => pipe.read(buffer),
+            Self::Pipe(pipe) => {
+                let len = pipe.read(buffer)?;
+                // A terminal reports the end once for each Ctrl-D, and then waits for more.
+                if len == 0 && !buffer.is_empty() {
+                    *pipe = Box::new(io::empty());
+                }
+                Ok(len)
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ fn every_way_of_writing_a_mask_gives_the_same_map() {
         "\u{feff}\r\n3 4 \r\nLWWL \r\nllww\r\n\r\nWWLL\r\n\x1a",
         "  1001\r  1100\r  0011\r",
         "\"1001\"\n\"1100\"\n\"0011\"\n",
+        "3\u{a0}4\n1\u{a0}0\u{a0}0\u{a0}1\n1 \u{a0}1 0 0\n\u{a0}\n0 0 1 1\u{a0}",
         "L W W L\nL L W W\nW W L L\n",
         "1   0 0  1\n 1 1\t0 0 \n0 0 1 1\t\n",
         "1, 0, 0, 1\n1, 1, 0, 0\n0, 0, 1, 1\n",
@@ -75,6 +76,14 @@ fn every_way_of_writing_a_mask_gives_the_same_map() {
 }
 
 #[test]
+fn a_no_break_space_may_straddle_two_blocks() {
+    for indent in ["", " ", "  "] {
+        let text = format!("{indent}{}", "1\u{a0}0\u{a0}1\u{a0}\n".repeat(60_000));
+        assert_eq!(open(text, &Settings::default()).unwrap().islands().count(), 2);
+    }
+}
+
+#[test]
 fn symbols_are_land_when_listed() {
     for (text, land) in [
         ("#..#\n##..\n..##\n", "#"),
@@ -110,6 +119,8 @@ fn a_first_line_that_could_be_a_size_or_a_row_gets_a_note() {
         ("3 2\n1 0\n0 1\n", 3, "read as a row"),
         ("1 2\n1 0\n0 1\n", 3, "read as a row"),
         ("1\n1\n", 1, "read as the map's size"),
+        ("0,1,2\n7,0,7\n", 2, "first row was read as cells"),
+        ("0,7\n1,0\n2,7\n", 3, "first column was read as cells"),
     ] {
         let map = open(text, &Settings::default()).unwrap();
         assert_eq!(map.islands().grid().rows, rows, "{text:?}");

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memchr_iter, memmem, memrchr};
 
 use super::framing::{Fault, Framing};
 use crate::read::input::Stream;
@@ -64,6 +64,20 @@ impl Block {
     }
 }
 
+/// Replaces the no-break spaces from `start` on, which text copied from a web page has, by spaces.
+fn plain_spaces(text: &mut Vec<u8>, start: usize) {
+    const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+    let Some(first) = memmem::find(&text[start..], NO_BREAK_SPACE) else { return };
+    let rest = text.split_off(start + first);
+    let mut copied = 0;
+    for at in memmem::find_iter(&rest, NO_BREAK_SPACE) {
+        text.extend_from_slice(&rest[copied..at]);
+        text.push(b' ');
+        copied = at + NO_BREAK_SPACE.len();
+    }
+    text.extend_from_slice(&rest[copied..]);
+}
+
 /// A text being read.
 pub(crate) struct Blocks<'a> {
     reader: Box<dyn Read + Send + 'a>,
@@ -117,8 +131,10 @@ impl<'a> Blocks<'a> {
                 .error(0, format!("expected a row to end within {limit} MiB of text")));
         }
         let wanted = text.len().max(BLOCK_BYTES);
+        let last_seen = text.len().saturating_sub(1);
         text.reserve_exact(wanted);
         self.has_ended = self.reader.by_ref().take(wanted as u64).read_to_end(text)? < wanted;
+        plain_spaces(text, last_seen);
         Ok(())
     }
 

@@ -81,6 +81,14 @@ impl Preamble {
             if starts_with_index(&rows, separator, has_names) {
                 preamble.has_index = true;
                 preamble.notes.push("the first column was read as row names".into());
+            } else if separator.delimiter().is_some() {
+                let could_be_labels = |tokens: &[Token]| tokens.len() > 2 && counts_from(0, tokens);
+                if !has_names && could_be_labels(&tokens(rows[0], separator)) {
+                    preamble.notes.push("the first row was read as cells, not as names".into());
+                }
+                if could_be_labels(&first_column(&rows, separator)) {
+                    preamble.notes.push("the first column was read as cells, not as names".into());
+                }
             }
         }
         Ok(preamble)
