@@ -245,6 +245,27 @@ def test_the_answer_stays_visible_on_a_huge_map():
     assert tuple(picture[400, 300]) != tuple(picture[400, 1200]), "the islands' colours"
 
 
+@pytest.mark.parametrize(
+    ("crs", "transform", "options", "size", "corner"),
+    [
+        ("EPSG:32633", Affine(10, 0, 5e5, 0, -40, 5e6), "", (24, 96), (0, 0)),
+        ("EPSG:32633", Affine(10, 0, 5e5, 0, -40, 5e6), "--cell-size 2,1", (96, 48), (0, 0)),
+        ("EPSG:4326", Affine(1, 0, 0, 0, 1, 59), "", (48, 96), (0, 1)),
+        ("EPSG:32633", Affine(-30, 0, 5e5, 0, -30, 5e6), "", (96, 96), (1, 0)),
+        ("EPSG:32633", Affine(-30, 0, 5e5, 0, 30, 5e6), "", (96, 96), (1, 1)),
+        (None, Affine(30, 0, 5e5, 0, 30, 5e6), "", (96, 96), (0, 0)),
+    ],
+)
+def test_a_picture_has_true_shapes_and_north_up(crs, transform, options, size, corner):
+    save([[1, 0], [0, 0]], crs=crs, transform=transform)
+    archipel(f"label map.tif --draw out.png {options}")
+    picture = np.asarray(Image.open("out.png").convert("RGB")).astype(int)
+    rows, cols = np.nonzero(np.ptp(picture, axis=2) > 50)
+    half = np.array(size) // 2
+    assert [cols.min() - 16, rows.min() - 16] == pytest.approx(half * corner, abs=1)
+    assert [np.ptp(cols) + 1, np.ptp(rows) + 1] == pytest.approx(half, abs=2)
+
+
 def test_the_animation_has_a_frame_a_level_and_ends_on_the_answer(tmp_path):
     (tmp_path / "map.txt").write_text("1 0 0 0 0 0 0 0 1\n")
     archipel("explain bridge map.txt --method multi-source --draw out.gif")
@@ -268,3 +289,30 @@ def test_on_a_terminal_tables_are_aligned_and_maps_coloured(tmp_path):
     assert "\x1b[48;5;" in shown
     assert {len(row) for row in rows} == {len(heading)}
     assert dict(zip(heading.split(), rows[0].split(), strict=True))["centroid_row"] == "0.33333"
+
+
+def test_a_wide_table_fits_the_terminal_in_blocks(tmp_path):
+    termios = pytest.importorskip("termios")
+    (tmp_path / "map.txt").write_text("1 1 0 0 1\n")
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 60))
+    subprocess.run([*COMMAND, "islands", "map.txt"], stdout=theirs, check=True)
+    shown = os.read(ours, 1 << 16).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert max(map(len, shown.splitlines())) <= 60
+    blocks = [
+        pd.read_csv(io.StringIO(block), sep=r"\s+", index_col="island")
+        for block in shown.split("\r\n\r\n")
+    ]
+    assert pd.concat(blocks, axis=1).reset_index().equals(table("islands map.txt"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
+def test_a_typed_map_ends_at_the_first_ctrl_d():
+    ours, theirs = os.openpty()
+    os.write(ours, b"1 0 0 1\n\x04")
+    done = subprocess.run([*COMMAND, "bridge"], stdin=theirs, capture_output=True, timeout=20)
+    os.close(ours)
+    os.close(theirs)
+    assert done.stdout == b"2\n"

@@ -2,6 +2,7 @@
 
 use archipel::{ColumnValues, GapRule, Grid, Ground, Metric, Rules, Table, Work};
 
+use crate::draw::Posture;
 use crate::{CellSize, Error, Georeference, MetricName, Result, Settings, read};
 
 /// The table columns that name a place, each with the names of its coordinates.
@@ -85,6 +86,14 @@ impl Frame {
             (None, Some(size)) => Metric::Euclidean(size.ground()?),
             (None, None) => Metric::Euclidean(Ground::default()),
         })
+    }
+
+    /// How a picture shows the map, whatever the metric.
+    pub(crate) fn posture(&self, grid: Grid) -> Posture {
+        let placed = self.georeference.as_ref().map(|place| place.posture(grid.rows));
+        let placed = placed.unwrap_or_default();
+        let aspect = self.cell_size.map_or(placed.aspect, |size| size.width / size.height);
+        Posture { aspect, ..placed }
     }
 
     /// What counts as a gap.

@@ -2,6 +2,7 @@
 
 use archipel::{GapRule, Islands, Metric, RowSource, Table, Work};
 
+use crate::draw::{Posture, Scene};
 use crate::read::{self, Input, Opened};
 use crate::{Frame, Georeference, Result, Settings};
 
@@ -48,6 +49,16 @@ impl Map {
     /// How lengths are measured on this map. For [`Job::Label`](crate::Job::Label) it is steps.
     pub fn metric(&self) -> &Metric {
         &self.metric
+    }
+
+    /// How a picture shows the map.
+    pub fn posture(&self) -> Posture {
+        self.frame.posture(self.islands.grid())
+    }
+
+    /// The map, ready to have an answer drawn on it.
+    pub fn scene(&self) -> Scene<'_> {
+        Scene::new(&self.islands).with_posture(self.posture())
     }
 
     /// What counts as a gap.

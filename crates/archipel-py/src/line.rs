@@ -1,7 +1,8 @@
 //! An answer that is a line on the map: a bridge, a diameter or a walk.
 
 use archipel::{Cell, Islands, Metric};
-use archipel_io::{draw::Scene, write::Lines};
+use archipel_io::draw::{Posture, Scene};
+use archipel_io::write::Lines;
 use numpy::PyArray2;
 use pyo3::{IntoPyObjectExt, prelude::*};
 
@@ -25,7 +26,8 @@ pub fn line<'py>(
     cells: Vec<Cell>,
 ) -> PyResult<Line<'py>> {
     let mut line = undrawn_line(py, call.map.metric(), length, ends, &cells)?;
-    line.4 = Some(Picture { islands: call.map.into_islands(), ends, cells });
+    let posture = call.map.posture();
+    line.4 = Some(Picture { islands: call.map.into_islands(), posture, ends, cells });
     Ok(line)
 }
 
@@ -49,6 +51,7 @@ pub fn undrawn_line<'py>(
 #[pyclass(frozen, module = "archipel._native")]
 pub struct Picture {
     islands: Islands,
+    posture: Posture,
     ends: [Cell; 2],
     cells: Vec<Cell>,
 }
@@ -60,6 +63,7 @@ impl Picture {
         route.dedup();
         py.detach(|| {
             Scene::new(&self.islands)
+                .with_posture(self.posture)
                 .with_lines(Lines::Route(&route))
                 .with_caption(caption)
                 .to_png()

@@ -62,8 +62,7 @@ impl Distance {
             ),
             None => format!("Distances to land are in {unit}."),
         };
-        let scene =
-            depths.iter().map(Overlay::Depths).fold(Scene::new(map.islands()), Scene::with_overlay);
+        let scene = depths.iter().map(Overlay::Depths).fold(map.scene(), Scene::with_overlay);
         pictures.finish(&mut task, scene, &summary, false)?;
         task.console.note(summary);
         Ok(())

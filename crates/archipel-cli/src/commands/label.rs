@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use archipel::Result;
-use archipel_io::draw::Scene;
 use archipel_io::{Job, write};
 use clap::Args;
 
@@ -52,7 +51,7 @@ impl Label {
             )?;
         }
         let caption = counted(islands.count().into(), "island") + ".";
-        pictures.finish(&mut task, Scene::new(islands), &caption, self.json)?;
+        pictures.finish(&mut task, map.scene(), &caption, self.json)?;
         if self.json {
             task.console.print_json(&serde_json::json!({"islands": islands.count(), "rows": grid.rows, "cols": grid.cols}))
         } else {

@@ -4,7 +4,6 @@ use std::io::Write;
 
 use archipel::{Cell, ColumnValues, Result, Table};
 use archipel_io::Map;
-use archipel_io::draw::Scene;
 use archipel_io::write::{Features, Lines, failed};
 use serde::{Serialize, Serializer};
 
@@ -150,7 +149,7 @@ impl RouteReport {
         let drawn = route.filter(|_| self.pictures.wanted()).map(Route::drawn).unwrap_or_default();
         self.pictures.finish(
             task,
-            Scene::new(map.islands()).with_lines(Lines::Route(&drawn)),
+            map.scene().with_lines(Lines::Route(&drawn)),
             summary,
             self.json,
         )?;

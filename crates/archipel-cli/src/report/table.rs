@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 
 use archipel::{Error, Result, Table};
-use archipel_io::draw::Scene;
 use archipel_io::write::{self, Features, Lines};
 use archipel_io::{LonLat, Map};
+use terminal_size::{Width, terminal_size_of};
 
 use super::Pictures;
 use super::format::{TableFile, TableFormat};
@@ -65,7 +65,10 @@ impl TableReport {
         let features = Features { table, lines: Lines::Pairs(&ends), grid: map.islands().grid() };
         let work = task.work.clone();
         let write = |out: &mut (dyn Write + Send)| match self.format {
-            None => write::write_aligned(out, table, &work),
+            None => {
+                let width = terminal_size_of(io::stdout()).map(|(Width(width), _)| width.into());
+                write::write_aligned(out, table, width.unwrap_or(usize::MAX), &work)
+            }
             Some(TableFormat::Csv) if self.wkt => {
                 features.write_wkt_csv(out, map.georeference(), &work)
             }
@@ -84,7 +87,7 @@ impl TableReport {
         let stdout_holds_data = self.file.is_none() && self.format.is_some();
         self.pictures.finish(
             task,
-            Scene::new(map.islands()).with_lines(features.lines),
+            map.scene().with_lines(features.lines),
             summary,
             stdout_holds_data,
         )?;

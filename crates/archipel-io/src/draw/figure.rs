@@ -2,10 +2,10 @@
 
 use archipel::Cell;
 
-use super::Scene;
 use super::canvas::{Canvas, LETTER_WIDTH, LINE_HEIGHT};
 use super::colour::{ANSWER, INK, PAPER, Palette, SEA, blend};
 use super::view::{Sample, View};
+use super::{Posture, Scene};
 use crate::write::{Lines, centre, trace};
 
 // Sizes in pixels.
@@ -34,6 +34,7 @@ impl Scene<'_> {
             outline_window(&mut panels[0], &view, &close);
             panels.push(self.panel(&close, &close.sample(self.islands)));
         }
+        panels.iter_mut().for_each(|panel| turn_north_up(panel, self.posture));
         let grid = self.islands.grid();
         let mut size = format!("Map: {} rows, {} columns.", grid.rows, grid.cols);
         if panels.len() > 1 {
@@ -51,10 +52,11 @@ impl Scene<'_> {
             room.width,
             room.height,
             LARGEST_CELL,
+            self.posture.aspect,
         ))
     }
 
-    /// A square window around the route, if the route is too small to read in `whole`.
+    /// A window around the route, if the route is too small to read in `whole`.
     fn close_up(&self, whole: &View) -> Option<View> {
         let Lines::Route(route) = self.lines else { return None };
         let (top, bottom) =
@@ -77,7 +79,14 @@ impl Scene<'_> {
         };
         let (rows, cols) =
             (around(top.midpoint(bottom), grid.rows), around(left.midpoint(right), grid.cols));
-        Some(thickened(View::fit(rows, cols, CLOSE_UP_SIDE, CLOSE_UP_SIDE, LARGEST_CELL)))
+        Some(thickened(View::fit(
+            rows,
+            cols,
+            CLOSE_UP_SIDE,
+            CLOSE_UP_SIDE,
+            LARGEST_CELL,
+            self.posture.aspect,
+        )))
     }
 
     /// The part of the scene in `view`, given its samples.
@@ -159,6 +168,16 @@ fn outline_islands(canvas: &mut Canvas, samples: &[Sample], palette: Palette) {
     }
 }
 
+fn turn_north_up(canvas: &mut Canvas, posture: Posture) {
+    // Reversing all the pixels mirrors both axes.
+    if posture.is_south_up {
+        canvas.pixels.reverse();
+    }
+    if posture.is_south_up != posture.is_east_left {
+        canvas.pixels.chunks_mut(canvas.width).for_each(<[_]>::reverse);
+    }
+}
+
 /// Stretches the view of a very thin map, so that it shows at all.
 fn thickened(view: View) -> View {
     View { width: view.width.max(THINNEST), height: view.height.max(THINNEST), ..view }
@@ -169,9 +188,8 @@ fn outline_window(canvas: &mut Canvas, view: &View, window: &View) {
     let [left, top] = view.place([window.cols.start, window.rows.start].map(f64::from));
     let [right, bottom] = view.place([window.cols.end, window.rows.end].map(f64::from));
     let (x, y) = (left.midpoint(right), top.midpoint(bottom));
-    let half = ((right - left).max(bottom - top) / 2.0).max(18.0);
-    let corners =
-        [[x - half, y - half], [x + half, y - half], [x + half, y + half], [x - half, y + half]];
+    let [dx, dy] = [right - left, bottom - top].map(|side| (side / 2.0).max(18.0));
+    let corners = [[x - dx, y - dy], [x + dx, y - dy], [x + dx, y + dy], [x - dx, y + dy]];
     for (radius, colour) in [(2.4, PAPER), (1.2, INK)] {
         for side in 0..4 {
             canvas.stroke(corners[side], corners[(side + 1) % 4], radius, colour);

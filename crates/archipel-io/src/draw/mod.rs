@@ -9,6 +9,7 @@ mod figure;
 mod gif;
 mod layer;
 mod overlay;
+mod posture;
 mod terminal;
 mod view;
 
@@ -16,6 +17,7 @@ use archipel::{Cell, Islands};
 
 pub use self::gif::Gif;
 pub use overlay::{Depths, Fronts, Overlay};
+pub use posture::Posture;
 
 use crate::write::Lines;
 use colour::{Palette, Rgb, SEA, blend};
@@ -39,12 +41,19 @@ pub struct Scene<'a> {
     lines: Lines<'a>,
     overlay: Option<Overlay<'a>>,
     caption: String,
+    posture: Posture,
 }
 
 impl<'a> Scene<'a> {
     /// The islands alone.
     pub fn new(islands: &'a Islands) -> Self {
-        Self { islands, lines: Lines::Route(&[]), overlay: None, caption: String::new() }
+        let (lines, caption) = (Lines::Route(&[]), String::new());
+        Self { islands, lines, overlay: None, caption, posture: Posture::default() }
+    }
+
+    /// Gives a PNG's cells their true shape, and turns it north-up.
+    pub fn with_posture(self, posture: Posture) -> Self {
+        Self { posture, ..self }
     }
 
     /// Puts an answer on top.

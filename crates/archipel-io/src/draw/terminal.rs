@@ -29,7 +29,7 @@ impl Scene<'_> {
         // The frame takes two columns and two lines, and the caption a line.
         let (columns, lines) = (columns.saturating_sub(2).max(2), lines.saturating_sub(3).max(1));
         let roomy = cols.len() * 2 <= columns && rows.len() <= lines;
-        let view = View::fit(rows, cols, columns, lines * 2, 1);
+        let view = View::fit(rows, cols, columns, lines * 2, 1, 1.0);
         let samples = view.sample(self.islands);
         let mut glyphs =
             if roomy { self.letters(&view, &samples) } else { self.blocks(&view, &samples) };

@@ -23,18 +23,21 @@ pub(super) struct Sample {
 }
 
 impl View {
-    /// The largest view within `width` × `height` pixels, with square cells of at most `zoom` pixels.
-    /// Cells that are enlarged all get the same whole number of pixels.
+    /// The largest view within `width` × `height` pixels, with cells of at most `zoom` pixels
+    /// that are `aspect` times as wide as high. Square cells that are enlarged all
+    /// get the same whole number of pixels.
     pub fn fit(
         rows: Range<u32>,
         cols: Range<u32>,
         width: usize,
         height: usize,
         zoom: usize,
+        aspect: f64,
     ) -> Self {
-        let (across, down) = (cols.len() as f64, rows.len() as f64);
+        let (across, down) =
+            (cols.len() as f64 * aspect.min(1.0), rows.len() as f64 / aspect.max(1.0));
         let scale = (width as f64 / across).min(height as f64 / down).min(zoom as f64);
-        let scale = if scale >= 1.0 { scale.floor() } else { scale };
+        let scale = if scale >= 1.0 && aspect == 1.0 { scale.floor() } else { scale };
         let pixels = |cells: f64| ((cells * scale).round() as usize).max(1);
         Self { rows, cols, width: pixels(across), height: pixels(down) }
     }

@@ -6,6 +6,7 @@ use super::crs::Axes;
 use super::lonlat::convert;
 use super::proj::ProjString;
 use super::{Georeference, epsg};
+use crate::draw::Posture;
 use crate::{Error, Result};
 
 /// The unit of lengths whose unit nobody named.
@@ -35,6 +36,21 @@ impl Georeference {
     fn cell_size(&self) -> (f64, f64) {
         let [a, b, _, d, e, _] = self.transform;
         (a.hypot(d), b.hypot(e))
+    }
+
+    /// How a picture shows the map. Cells in degrees get the shape of the middle row's.
+    pub(crate) fn posture(&self, rows: u32) -> Posture {
+        let [a, _, _, _, e, f] = self.transform;
+        let latitude = self.degrees_per_unit().map(|unit| (f + e * f64::from(rows) / 2.0) * unit);
+        let (width, height) = self.cell_size();
+        let aspect = width / height * latitude.map_or(1.0, |degrees| degrees.to_radians().cos());
+        let is_square = !aspect.is_normal() || aspect < 0.0 || (aspect - 1.0).abs() < 0.01;
+        Posture {
+            aspect: if is_square { 1.0 } else { aspect },
+            // Coordinates with no CRS may be a picture's own, whose y runs down the page.
+            is_south_up: self.crs.is_some() && self.is_upright() && e > 0.0,
+            is_east_left: self.crs.is_some() && self.is_upright() && a < 0.0,
+        }
     }
 
     fn mercator(&self) -> Option<&ProjString> {
@@ -83,9 +99,11 @@ impl Georeference {
             )));
         }
         if (self.degrees_per_unit().is_some() || self.mercator().is_some()) && !self.is_upright() {
-            return Err(refuse(
-                "the grid is rotated on the globe, so its rows follow no parallels: warp it to north-up",
-            ));
+            return Err(refuse(if a == 0.0 && e == 0.0 {
+                "the map's rows follow meridians: transpose it to (latitude, longitude)"
+            } else {
+                "the grid is rotated on the globe, so its rows follow no parallels: warp it to north-up"
+            }));
         }
         Ok(())
     }

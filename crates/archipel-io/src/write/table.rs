@@ -8,6 +8,9 @@ use archipel::{Column, ColumnValues, Error, Result, Table, Work};
 
 use super::text::{push_joined, push_value, write_rows};
 
+/// Between aligned columns.
+const GUTTER: &str = "  ";
+
 /// Writes CSV with a heading line. A missing value is an empty field.
 pub fn write_csv(out: &mut (dyn Write + Send), table: &Table, work: &Work) -> Result<()> {
     write_rows(out, [&(headings(table) + "\n"), ""], table.rows(), work, &|text, row| {
@@ -29,13 +32,42 @@ pub fn write_json(out: &mut (dyn Write + Send), table: &Table, work: &Work) -> R
 }
 
 /// Writes right-aligned columns for a person to read, with fractions rounded.
-pub fn write_aligned(out: &mut (dyn Write + Send), table: &Table, work: &Work) -> Result<()> {
+///
+/// Columns that do not fit in `width` characters follow in further blocks, each led by the island
+/// numbers.
+pub fn write_aligned(
+    out: &mut (dyn Write + Send),
+    table: &Table,
+    width: usize,
+    work: &Work,
+) -> Result<()> {
     let layouts: Vec<_> =
         table.columns.iter().map(|column| Layout::of(column, table.rows())).collect();
+    let keys = layouts.iter().take_while(|layout| layout.column.name.starts_with("island")).count();
+    let (keys, others) = layouts.split_at(keys);
+    let mut block: Vec<_> = keys.iter().collect();
+    for layout in others {
+        let taken: usize = block.iter().map(|layout| layout.width + GUTTER.len()).sum();
+        if block.len() > keys.len() && taken + layout.width > width {
+            write_block(out, &block, "\n", table.rows(), work)?;
+            block.truncate(keys.len());
+        }
+        block.push(layout);
+    }
+    write_block(out, &block, "", table.rows(), work)
+}
+
+fn write_block(
+    out: &mut (dyn Write + Send),
+    layouts: &[&Layout],
+    after: &str,
+    rows: usize,
+    work: &Work,
+) -> Result<()> {
     let headings: Vec<_> =
         layouts.iter().map(|layout| format!("{:>1$}", layout.column.name, layout.width)).collect();
-    write_rows(out, [&(headings.join("  ") + "\n"), ""], table.rows(), work, &|text, row| {
-        push_joined(text, &layouts, b"  ", |text, layout| {
+    write_rows(out, [&(headings.join(GUTTER) + "\n"), after], rows, work, &|text, row| {
+        push_joined(text, layouts, GUTTER.as_bytes(), |text, layout| {
             let start = text.len();
             layout.push(text, row);
             let padding = layout.width - (text.len() - start);

@@ -53,6 +53,7 @@ fn what_cannot_be_measured_is_refused_but_can_be_labelled() {
         (TENTH, Some("nonsense"), "can't be read"),
         ([30.0, 5.0, 0.0, 0.0, -30.0, 0.0], Some("EPSG:32633"), "sheared"),
         ([0.3, 0.4, 0.0, 0.4, -0.3, 0.0], Some("EPSG:4326"), "rotated"),
+        ([0.0, 0.1, 0.0, 0.1, 0.0, 0.0], Some("EPSG:4326"), "transpose"),
         ([0.0, 0.0, 0.0, 0.0, -30.0, 0.0], None, "broken"),
         ([1.0, 0.0, 0.0, 0.0, -1.0, 500.0], Some("EPSG:4326"), "beyond the pole"),
     ] {
