@@ -316,3 +316,16 @@ def test_a_typed_map_ends_at_the_first_ctrl_d():
     os.close(ours)
     os.close(theirs)
     assert done.stdout == b"2\n"
+
+
+def test_a_write_that_fails_midway_leaves_the_older_file(tmp_path):
+    resource = pytest.importorskip("resource")
+    np.save("map.npy", blobs(200, 200))
+    (tmp_path / "out.npy").write_text("older")
+    done = subprocess.run(
+        [*COMMAND, "label", "map.npy", "-o", "out.npy"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+    )
+    assert done.returncode == 1
+    assert sorted(os.listdir()) == ["map.npy", "out.npy"]
+    assert (tmp_path / "out.npy").read_text() == "older"

@@ -9,6 +9,8 @@ use signal_hook::{flag, low_level};
 static NOTHING_TO_REMOVE: AtomicBool = AtomicBool::new(true);
 /// The signal that arrived while deferred, or 0.
 static PENDING: AtomicUsize = AtomicUsize::new(0);
+#[cfg(unix)]
+static FILE_TOO_LARGE: AtomicBool = AtomicBool::new(false);
 
 pub fn take_over() {
     for signal in [SIGINT, SIGTERM] {
@@ -16,6 +18,10 @@ pub fn take_over() {
             .and_then(|_| flag::register_usize(signal, &PENDING, signal as usize))
             .expect("every system lets a process handle these signals");
     }
+    // With a handler, a write past `ulimit -f` fails as on a full disk, and its file is removed.
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, &FILE_TOO_LARGE)
+        .expect("every system lets a process handle this signal");
 }
 
 /// From now on a signal only makes [`is_pending`] true.
