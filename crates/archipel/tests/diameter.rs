@@ -130,10 +130,9 @@ fn hard_shapes_are_exact() {
 
 #[test]
 fn a_band_that_takes_more_searches_than_are_kept_is_exact() {
-    let map =
-        Map::from_fn(10, 151, |row, col| (row, col) != (5, 5)).with(Connectivity::Eight, true);
-    assert!(searches(&map, &globe(map.grid)) > 30);
-    assert_exact(&map, &globe(map.grid), 1);
+    let map = shapes::noise(30, 70, 0.9, 1, 0).with(Connectivity::Eight, true);
+    assert!(searches(&map, &Metric::Steps) > 30);
+    assert_exact(&map, &Metric::Steps, 1);
 }
 
 #[test]
@@ -155,6 +154,32 @@ fn a_whole_globe_takes_few_searches() {
     let map = Map::from_fn(45, 90, |_, _| true).with(Connectivity::Four, true);
     let sphere = Globe::new(1000.0, 0.0, 45, 4.0, |row| 90.0 - 4.0 * row).unwrap();
     assert!(searches(&map, &Metric::Euclidean(Ground::globe(sphere))) < 45);
+}
+
+#[test]
+fn a_globe_with_a_few_cells_of_sea_takes_few_searches() {
+    for (rows, land) in [(18, 0.995), (18, 0.97), (60, 0.9995), (60, 0.995)] {
+        let step = 180.0 / f64::from(rows);
+        let earth = Globe::new(6_378_137.0, 0.003, rows, step, |row| 90.0 - step * row).unwrap();
+        let metric = Metric::Euclidean(Ground::globe(earth));
+        let map = shapes::noise(rows, 2 * rows, land, 1, 2);
+        assert!(map.values.contains(&0));
+        for map in variants(&map).filter(|map| map.grid.wrap) {
+            assert!(searches(&map, &metric) < 60);
+            if rows < 20 {
+                assert_exact(&map, &metric, 2);
+            }
+        }
+    }
+}
+
+#[test]
+fn tiny_islands_of_one_shape_keep_their_own_ends_and_lengths() {
+    for map in variants(&shapes::noise(40, 50, 0.3, 1, 8)) {
+        for metric in [Metric::Steps, plane(2.0, 7.0), globe(map.grid)] {
+            assert_exact(&map, &metric, 1);
+        }
+    }
 }
 
 #[test]

@@ -128,6 +128,15 @@ fn finds_land_over_the_poles_and_on_repeated_meridians() {
 }
 
 #[test]
+fn low_wide_maps_are_exact_across_their_bands() {
+    let map = shapes::noise(21, 33_000, 0.0003, 1, 4);
+    for metric in [Metric::Euclidean(Ground::default()), globe(21, 0.001, |row| 50.0 - row / 20.0)]
+    {
+        check(&map, &metric, 13, 2, 40);
+    }
+}
+
+#[test]
 fn is_exact_past_the_range_of_small_numbers() {
     let metric = Metric::Euclidean(Ground::default());
     for (rows, cols) in [(3, 9000), (3, 46_000), (3, 70_000), (70_000, 3)] {

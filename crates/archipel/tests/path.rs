@@ -112,6 +112,27 @@ fn hard_shapes_are_walked() {
 }
 
 #[test]
+fn walks_on_the_globe_cross_patches_poles_and_the_seam() {
+    // Patches meet at multiples of 63.
+    let cases =
+        [(127, 126, 1.0), (126, 190, 0.998), (64, 127, 0.7), (190, 63, 0.9), (130, 2, 0.99)];
+    for (seed, (rows, cols, share)) in (0..).zip(cases) {
+        let latitude = |row: f64| 90.0 - 180.0 * row / f64::from(rows);
+        let earth =
+            Globe::new(6_378_137.0, 0.003, rows, 360.0 / f64::from(cols), latitude).unwrap();
+        let metric = Metric::Euclidean(Ground::globe(earth));
+        for connectivity in [Connectivity::Four, Connectivity::Eight] {
+            for wrap in [false, true] {
+                let map = shapes::noise(rows, cols, share, 1, seed).with(connectivity, wrap);
+                let start = map.land().find(|cell| cell.row == 63 && cell.col % 63 == 0);
+                let start = start.or(map.land().next()).unwrap();
+                check_from(&map, &metric, &land(&map, 2), start, 25);
+            }
+        }
+    }
+}
+
+#[test]
 fn near_ends_may_need_a_long_way_round() {
     // A wall three cells thick, between ends that lie on either side of the seam or far from it.
     for (wall, wrap) in [(200, false), (399, true), (0, true)] {

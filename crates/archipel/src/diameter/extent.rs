@@ -36,8 +36,8 @@ impl Extent {
     pub fn add(&mut self, table: &Lines, piece: Piece) {
         let lines = table.of(piece);
         for source in self.sources() {
-            let [left, right] =
-                [piece.cells.first, piece.cells.last].map(|col| lines[source].at(col));
+            let (left, right) =
+                (lines[source].at(piece.cells.first), lines[source].at(piece.cells.last));
             self.low[source] = self.low[source].min(left.min(right));
             self.high[source] = self.high[source].max(left.max(right));
         }

@@ -1,6 +1,6 @@
 //! One island's diameter: which cells to search from, and when to stop.
 
-use super::{candidates::Candidates, sieve::Sieve};
+use super::{candidates::Candidates, middle::Middle, sieve::Sieve};
 use crate::{
     Cell, Result, Run, Work,
     walk::{Cost, MoveCosts, Search, Spot, Terrain},
@@ -120,7 +120,7 @@ impl<'a> Surveyor<'a> {
             // Of the pairs that the best one stands for, the first starts in column 0.
             let first = Spot { col: 0, ..state.best.ends[0] };
             self.search([Some(first), None], observe)?;
-            if let Some((cost, last)) = self.searches[0].farthest(&self.terrain) {
+            if let Some((cost, last)) = self.searches[0].farthest(&self.terrain, self.work)? {
                 state.best = Pair::new(cost, first, last);
             }
         }
@@ -150,9 +150,9 @@ impl<'a> Surveyor<'a> {
     fn learn(&mut self, state: &mut State, lane: usize, source: Spot, role: Role) -> Result<()> {
         let search = &self.searches[lane];
         let farthest = if state.bounding {
-            search.farthest_among(self.candidates.stretches())
+            search.farthest_among(self.candidates.stretches(), self.work)?
         } else {
-            search.farthest(&self.terrain)
+            search.farthest(&self.terrain, self.work)?
         };
         let Some((reach, farthest)) = farthest else { return Ok(()) };
         let pair = Pair::new(reach, source, farthest);
@@ -164,21 +164,24 @@ impl<'a> Surveyor<'a> {
         self.candidates.remove(source);
         if 2 * reach < needed {
             self.candidates.pieces.clear();
-        } else if state.bounding {
-            self.candidates.record(source, search, needed - 1 - reach, self.work)?;
         }
         state.next_end = Some(farthest);
+        let mut middle = None;
         if role == Role::End && !self.candidates.pieces.is_empty() {
             // The middle of the way to the partner settles that pair, if it is a long one.
-            let middle = |end| {
-                let whole = search.cost(end);
-                let (middle, _) = search
-                    .walk_back(&self.terrain, end, source)
-                    .find(|&(_, left)| 2 * left <= whole)?;
-                (!self.candidates.table.sources.contains(&middle)).then_some(middle)
-            };
             let partner = state.partner.filter(|&partner| 4 * search.cost(partner) >= 3 * reach);
-            state.next_middle = partner.and_then(middle).or_else(|| middle(farthest));
+            for end in partner.into_iter().chain([farthest]) {
+                let found = Middle::of(&self.terrain, search, [source, end], self.work)?;
+                if !self.candidates.table.sources.contains(&found.spot) {
+                    middle = Some(found);
+                    break;
+                }
+            }
+            state.next_middle = middle.map(|middle| middle.spot);
+        }
+        // Costs from a pole lie on few lines, and an end's would cut those into single cells.
+        if state.bounding && !middle.is_some_and(|middle| middle.at_pole) {
+            self.candidates.record(source, search, needed - 1 - reach, self.work)?;
         }
         // Tracing now, while the costs are at hand, usually saves a search at the end.
         let leads = state.best.ends[0] == source && state.best.cost == needed;

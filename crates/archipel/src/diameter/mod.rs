@@ -1,14 +1,17 @@
 //! Diameters: each island's longest shortest walk, exactly.
 //!
 //! `schedule` orders the islands and shares them among the threads. For each, `island` searches
-//! from a few cells, `candidates` keeps the cells that may still be an end, and `sieve` finds the
-//! next one to search from, or proves that none is left, from the `extent` of their costs.
+//! from a few ends and from the `middle` of their walks, `candidates` keeps the cells that may
+//! still be an end, and `sieve` finds the next one to search from, or proves that none is left,
+//! from the `extent` of their costs. Tiny islands take the answer of their `twins`.
 
 mod candidates;
 mod extent;
 mod island;
+mod middle;
 mod schedule;
 mod sieve;
+mod twins;
 
 use crate::{Cell, Islands, Metric, Result};
 use schedule::Schedule;

@@ -9,6 +9,7 @@ use std::{
 use super::{
     Diameter, IslandDiameter,
     island::{Observer, Question, Surveyor},
+    twins::Twins,
 };
 use crate::{
     Islands, Members, Metric, Result, Work,
@@ -152,21 +153,28 @@ impl<'a> Schedule<'a> {
         self.work.map_with(
             batches,
             USUAL_SEARCHES * total,
-            || self.surveyor(),
-            |surveyor, (islands, found)| {
+            || (self.surveyor(), Twins::new(&self.costs)),
+            |(surveyor, twins), (islands, found)| {
+                let mut spared = 0;
                 for (found, island) in
                     found.iter_mut().zip(islands).filter(|&(_, island)| Some(island) != giant)
                 {
-                    *found = measure(surveyor, island, false)?;
+                    let mut is_twin = true;
+                    *found = twins.diameter(self.members.of(island), || {
+                        is_twin = false;
+                        measure(surveyor, island, false)
+                    })?;
+                    spared += u64::from(is_twin) * self.effort(island);
                 }
+                self.work.advance(spared);
                 Ok(())
             },
         )?;
         Ok(found)
     }
 
-    /// Measures an island and reports the progress: a quarter of what is left with each search of
-    /// a large one, as their number is unknown.
+    /// Measures an island and reports the progress: an ever smaller share of what is left with each
+    /// search of a large one, as their number is unknown.
     fn measure(
         &self,
         surveyor: &mut Surveyor,
@@ -174,14 +182,14 @@ impl<'a> Schedule<'a> {
         question: Question,
         observe: Observer,
     ) -> Result<Option<(Cost, IslandDiameter)>> {
-        let mut left = self.effort(island);
+        let (mut left, mut shares) = (self.effort(island), 4);
         let found = surveyor.measure(
             self.members.of(island),
             question,
             &mut |terrain, search, source| {
-                if left > PAIRED_EFFORT.start {
-                    self.work.advance(left / 4);
-                    left -= left / 4;
+                if self.effort(island) > PAIRED_EFFORT.start {
+                    self.work.advance(left / shares);
+                    (left, shares) = (left - left / shares, shares + 1);
                 }
                 observe(terrain, search, source);
             },

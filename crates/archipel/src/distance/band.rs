@@ -1,6 +1,14 @@
-//! The bands of rows that a distance map is made in. They depend on the map's height alone.
+//! The bands of rows that a distance map is made in. They depend on the map's size and metric alone.
 
 use std::ops::Range;
+
+use crate::{Grid, Metric};
+
+/// The height of a band on all but the tallest and the lowest maps.
+pub(super) const USUAL_HEIGHT: u32 = 128;
+/// A low map is cut into bands of about so many cells, but no more than `LOW_BANDS` of them.
+const LOW_BAND_CELLS: u32 = 1 << 18;
+const LOW_BANDS: u32 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bands {
@@ -11,9 +19,14 @@ pub(super) struct Bands {
 
 impl Bands {
     /// A few rows are kept for each band, and a caller that streams holds a few bands: the square
-    /// root keeps both small.
-    pub fn new(rows: u32) -> Self {
-        Self { height: rows.isqrt().next_power_of_two().max(128), rows }
+    /// root keeps both small. A low, wide map gets lower bands, for the threads to share, but not
+    /// in steps, where saving the rows would take longer than the sweeps.
+    pub fn new(Grid { rows, cols, .. }: Grid, metric: &Metric) -> Self {
+        let low = match metric {
+            Metric::Steps => USUAL_HEIGHT,
+            Metric::Euclidean(_) => rows.div_ceil(LOW_BANDS).max(LOW_BAND_CELLS / cols.max(1)),
+        };
+        Self { height: rows.isqrt().max(low.min(USUAL_HEIGHT)).next_power_of_two(), rows }
     }
 
     pub fn count(self) -> u32 {

@@ -29,7 +29,7 @@ impl Distance for f32 {}
 /// the one with the lowest number is the nearest.
 ///
 /// Steps take time linear in the cells; euclidean distances add a small factor logarithmic in the
-/// map's side. Beside the output, it keeps a few rows for every [`band_rows`](Self::band_rows).
+/// map's side. Beside the output, it keeps a few rows for every band of them.
 ///
 /// ```
 /// use archipel::{DistanceMap, Islands, Metric, Rules};
@@ -85,7 +85,7 @@ impl<'a> DistanceMap<'a> {
             return Err(Error::Unusable("the map has no land to measure distances to".into()));
         }
         islands.work().begin("measuring distances", Some(grid.rows.into()));
-        let bands = Bands::new(grid.rows);
+        let bands = Bands::new(grid, metric);
         let sweeps = |step| Sweeps::new(islands, step, bands, with_nearest);
         let method = match (metric, grid.connectivity) {
             (Metric::Steps, Connectivity::Four) => Method::Steps(sweeps(Step::Sides)?),
@@ -100,12 +100,12 @@ impl<'a> DistanceMap<'a> {
         Ok(Self { islands, bands, with_nearest, method })
     }
 
-    /// The rows that one thread works on at a time: a power of two, from 128 up.
+    /// The rows to ask for at a time, for each thread: a power of two, from 128 up.
     ///
     /// [`fill`](Self::fill) wastes nothing if it starts and ends on multiples of this, or at the
-    /// map's end, and uses a thread for each such band.
+    /// map's end, and uses at least one thread for each such band.
     pub fn band_rows(&self) -> u32 {
-        self.bands.height
+        self.bands.height.max(band::USUAL_HEIGHT)
     }
 
     /// Writes whole rows, from `first_row` on, into `distances`, and their islands into `nearest`.

@@ -197,7 +197,12 @@ impl Globe {
         let square = half * half;
         let sine =
             half * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
-        let chord_squared = along_meridian + 4.0 * radii * (sine * sine);
+        self.least_arc_squared(along_meridian + 4.0 * radii * (sine * sine))
+    }
+
+    /// At most the squared geodesic over a chord.
+    #[inline(always)]
+    pub(crate) fn least_arc_squared(&self, chord_squared: f64) -> f64 {
         // No geodesic bends less than a circle of the greatest radius of curvature, at the poles.
         let bend = chord_squared * self.least_curvature_squared;
         chord_squared

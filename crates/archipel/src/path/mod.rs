@@ -2,18 +2,20 @@
 
 mod costs;
 mod cross;
+mod globe;
 mod heading;
 mod marks;
 mod queue;
 mod search;
 mod tiles;
 
-use costs::{ByRow, Costs, Uniform};
+use costs::Cheapest;
+use globe::GlobeSearch;
 use heading::Turns;
 use search::Search;
 use tiles::Tiles;
 
-use crate::{Cell, Error, Islands, Metric, Result, Surface, walk::MoveCosts};
+use crate::{Cell, Error, Islands, Metric, Result, Surface, Work, walk::MoveCosts};
 
 /// A shortest walk between two cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -114,23 +116,16 @@ fn paths(
             cross::walk(islands, [start, goal], cross, queries.len() == 1).map(finish)
         });
     }
+    let cheapest = Cheapest::new(&moves);
+    if let Metric::Euclidean(ground) = metric
+        && let Surface::Globe(globe) = ground.surface()
+    {
+        let search = || GlobeSearch::new(islands, globe, &moves, &cheapest);
+        return over_land(islands, queries, search, GlobeSearch::run, finish);
+    }
     let turns = Turns::of(grid.connectivity, metric);
-    let uniform = match metric {
-        Metric::Steps => Uniform::steps(grid, turns.diagonals),
-        Metric::Euclidean(ground) => match ground.surface() {
-            Surface::Plane { .. } => Uniform::plane(grid, ground.moves(0)),
-            Surface::Globe(globe) => {
-                return over_land(
-                    islands,
-                    turns,
-                    &ByRow::new(grid, ground, globe),
-                    queries,
-                    finish,
-                );
-            }
-        },
-    };
-    over_land(islands, turns, &uniform, queries, finish)
+    let tiles = Tiles::new(islands, turns.diagonals);
+    over_land(islands, queries, || Search::new(grid, &tiles, turns, &cheapest), Search::run, finish)
 }
 
 fn check_ends(islands: &Islands, queries: &[(Cell, Cell)]) -> Result<()> {
@@ -155,21 +150,20 @@ fn effort(islands: &Islands, queries: &[(Cell, Cell)]) -> u64 {
     (islands.run_count() + 500).saturating_mul(queries.len() as u64)
 }
 
-fn over_land<C: Costs>(
+/// Answers the queries with one search on each thread.
+fn over_land<S>(
     islands: &Islands,
-    turns: &Turns,
-    costs: &C,
     queries: &[(Cell, Cell)],
+    search: impl Fn() -> S + Sync,
+    run: impl Fn(&mut S, Cell, Cell, &Work) -> Result<Option<Vec<Cell>>> + Sync,
     finish: impl Fn(Option<Vec<Cell>>) -> Option<Path> + Sync,
 ) -> Result<Vec<Option<Path>>> {
-    let (grid, work) = (islands.grid(), islands.work());
-    let tiles = Tiles::new(islands, turns.diagonals);
+    let work = islands.work();
     // Islands of different classes may touch, and then only a search can tell.
     let apart = (1..=islands.count()).all(|island| islands.class(island) == islands.class(1));
-    let search = || Search::new(grid, &tiles, turns, costs);
     work.map_with(queries, effort(islands, queries), search, |search, &(start, goal)| {
         let ends = islands.island_at(start).zip(islands.island_at(goal));
-        let found = ends.is_some_and(|(a, b)| a == b || !apart) && search.run(start, goal, work)?;
-        Ok(finish(found.then(|| search.walk())))
+        let may_meet = ends.is_some_and(|(a, b)| a == b || !apart);
+        Ok(finish(if may_meet { run(search, start, goal, work)? } else { None }))
     })
 }

@@ -1,9 +1,9 @@
-//! The shortest walk between two cells: A*, over jump points where moves cost the same everywhere.
+//! The shortest walk between two cells of a plane: A* over jump points.
 //!
 //! Time and space follow the cells that the search marks: the corners of the shore and the tiles'
-//! edges that lie near enough to the way, or on a globe every such cell.
+//! edges that lie near enough to the way.
 
-use super::costs::Costs;
+use super::costs::Cheapest;
 use super::heading::{Heading, Turns};
 use super::marks::Marks;
 use super::queue::{Entry, Queue};
@@ -21,20 +21,20 @@ const CHECK_EVERY: u64 = 1 << 12;
 const RESERVE_EVERY: u64 = 1 << 20;
 
 /// One thread's search, which can be run for many pairs of cells.
-pub(super) struct Search<'a, C> {
+pub(super) struct Search<'a> {
     grid: Grid,
     tiles: &'a Tiles<'a>,
     turns: &'a Turns,
-    costs: &'a C,
+    costs: &'a Cheapest,
     marks: Marks,
     queue: Queue,
     start: Cell,
     goal: Cell,
 }
 
-impl<'a, C: Costs> Search<'a, C> {
-    pub fn new(grid: Grid, tiles: &'a Tiles<'a>, turns: &'a Turns, costs: &'a C) -> Self {
-        let (marks, queue) = (Marks::new(grid), Queue::new(costs.scale()));
+impl<'a> Search<'a> {
+    pub fn new(grid: Grid, tiles: &'a Tiles<'a>, turns: &'a Turns, costs: &'a Cheapest) -> Self {
+        let (marks, queue) = (Marks::new(grid), Queue::new(costs.scale));
         Self {
             grid,
             tiles,
@@ -47,18 +47,18 @@ impl<'a, C: Costs> Search<'a, C> {
         }
     }
 
-    /// Searches between two land cells, and tells whether there is a walk.
-    pub fn run(&mut self, start: Cell, goal: Cell, work: &Work) -> Result<bool> {
+    /// Searches between two land cells, and gives the walk if there is one.
+    pub fn run(&mut self, start: Cell, goal: Cell, work: &Work) -> Result<Option<Vec<Cell>>> {
         (self.start, self.goal) = (start, goal);
         self.marks.clear();
         self.queue.restart(self.costs.at_least(start, goal));
         self.improves(start, 0, Heading::EAST);
         self.enqueue(start, 0, Heading::EAST);
-        vectorized!(_ => self.empty_queue(work))
+        Ok(vectorized!(_ => self.empty_queue(work))?.then(|| self.walk()))
     }
 
     /// The cells of the walk that was found.
-    pub fn walk(&self) -> Vec<Cell> {
+    fn walk(&self) -> Vec<Cell> {
         let (mut cell, mut heading) = (self.goal, Heading::EAST);
         let mut cost = self.marks.get(cell) >> HEADING_BITS;
         let mut cells = vec![cell];
@@ -69,7 +69,7 @@ impl<'a, C: Costs> Search<'a, C> {
                 heading = Heading::from_bits(mark);
             }
             cell = heading.turned(4).advance(cell, 1, self.grid);
-            cost -= self.costs.of(cell.row, heading);
+            cost -= self.costs.of(heading);
             cells.push(cell);
         }
         cells.reverse();
@@ -95,19 +95,11 @@ impl<'a, C: Costs> Search<'a, C> {
             }
             let (tile, cost) = (self.tiles.at(cell), mark >> HEADING_BITS);
             let after = &self.turns.after[Heading::from_bits(mark).index()];
-            let choices = if C::UNIFORM && cost > 0 { after } else { &self.turns.any };
+            let choices = if cost > 0 { after } else { &self.turns.any };
             let headings = choices[tile.around(cell)];
-            if C::UNIFORM {
-                self.jump(tile, cell, cost, headings);
-                for heading in ones((headings & self.turns.leading()).into()) {
-                    self.lead(cell, cost, Heading::from_bits(heading.into()), key);
-                }
-            } else {
-                for heading in ones(headings.into()) {
-                    let heading = Heading::from_bits(heading.into());
-                    let cost = cost + self.costs.of(cell.row, heading);
-                    self.offer(heading.advance(cell, 1, self.grid), cost, heading);
-                }
+            self.jump(tile, cell, cost, headings);
+            for heading in ones((headings & self.turns.leading()).into()) {
+                self.lead(cell, cost, Heading::from_bits(heading.into()), key);
             }
         }
         Ok(false)
@@ -117,9 +109,9 @@ impl<'a, C: Costs> Search<'a, C> {
     /// promising as `key`.
     #[inline(always)]
     fn lead(&mut self, mut cell: Cell, mut cost: u64, heading: Heading, key: u64) {
-        let stray = key + (STRAY << self.costs.scale());
+        let stray = key + (STRAY << self.costs.scale);
         loop {
-            cost += self.costs.of(cell.row, heading);
+            cost += self.costs.of(heading);
             cell = heading.advance(cell, 1, self.grid);
             if !self.improves(cell, cost, heading) {
                 return;
@@ -151,7 +143,7 @@ impl<'a, C: Costs> Search<'a, C> {
                 }
             }
             if jump.goes_on {
-                let cost = cost + u64::from(jump.moves) * self.costs.of(cell.row, heading);
+                let cost = cost + u64::from(jump.moves) * self.costs.of(heading);
                 self.offer(heading.advance(cell, jump.moves, self.grid), cost, heading);
             }
         }

@@ -39,32 +39,33 @@ impl<'a> Tiles<'a> {
 
     fn make(&self, top: usize, left: usize) -> Arc<Tile> {
         let width = SIDE.min(self.land.grid().cols as usize - left);
-        let rows: Lines =
-            std::array::from_fn(|line| self.bits((top + line).wrapping_sub(1), left, width));
+        let rows: Lines = std::array::from_fn(|line| {
+            land_bits(self.land, (top + line).wrapping_sub(1), left, width)
+        });
         let make = || Arc::new(Tile::new(rows, width, self.diagonals));
         let is_open = width == SIDE && rows == [ALL_LAND; SIDE + 2];
         if is_open { self.open.get_or_init(make).clone() } else { make() }
     }
+}
 
-    /// The land of `width` columns from `left`, and of one more to either side.
-    fn bits(&self, row: usize, left: usize, width: usize) -> u128 {
-        let grid = self.land.grid();
-        if row >= grid.rows as usize {
-            return 0;
-        }
-        let spans = self.land.row(row as u32).spans;
-        let (mut bits, right) = (0, left + width);
-        let first = spans.partition_point(|span| (span.end as usize) < left);
-        for span in spans[first..].iter().take_while(|span| span.start as usize <= right) {
-            let bit = |col: u32| 1u128 << (col as usize + 1).saturating_sub(left).min(width + 2);
-            bits |= bit(span.end) - bit(span.start);
-        }
-        if let (true, Some(west), Some(east)) = (grid.wrap, spans.first(), spans.last()) {
-            bits |= u128::from(left == 0 && east.end == grid.cols);
-            bits |= u128::from(right == grid.cols as usize && west.start == 0) << (width + 1);
-        }
-        bits
+/// The land of `width` columns from `left`, and of one more to either side.
+pub(super) fn land_bits(land: &Islands, row: usize, left: usize, width: usize) -> u128 {
+    let grid = land.grid();
+    if row >= grid.rows as usize {
+        return 0;
     }
+    let spans = land.row(row as u32).spans;
+    let (mut bits, right) = (0, left + width);
+    let first = spans.partition_point(|span| (span.end as usize) < left);
+    for span in spans[first..].iter().take_while(|span| span.start as usize <= right) {
+        let bit = |col: u32| 1u128 << (col as usize + 1).saturating_sub(left).min(width + 2);
+        bits |= bit(span.end) - bit(span.start);
+    }
+    if let (true, Some(west), Some(east)) = (grid.wrap, spans.first(), spans.last()) {
+        bits |= u128::from(left == 0 && east.end == grid.cols);
+        bits |= u128::from(right == grid.cols as usize && west.start == 0) << (width + 1);
+    }
+    bits
 }
 
 pub(super) struct Tile {

@@ -10,7 +10,7 @@ const WALK_BITS: u32 = 60;
 
 /// The costs of the [`Moves`] from a row.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RowCosts {
+pub(crate) struct RowCosts {
     pub across: Cost,
     pub down: Cost,
     pub diagonal: Cost,
@@ -48,14 +48,15 @@ impl MoveCosts {
                 (lengths, 2f64.powi(WALK_BITS as i32 - all_cells.log2().ceil() as i32))
             }
         };
+        let steps = matches!(metric, Metric::Steps);
         let cost = |length: f64| ((length * per_unit).round() as Cost).max(1);
         let with_costs = |moves: Moves| {
             let (across, down) = (cost(moves.across), cost(moves.down));
-            let diagonal = cost(moves.diagonal).min(across + down);
+            // A true diagonal stays the cheaper way, however thin the cells: jumps rely on that.
+            let diagonal = cost(moves.diagonal).min(across + down - Cost::from(!steps));
             (RowCosts { across, down, diagonal }, moves)
         };
         let rows: Vec<_> = lengths.into_iter().map(with_costs).collect();
-        let steps = matches!(metric, Metric::Steps);
         let mut costs = Self { grid, rows, steps, per_unit, dearest: 0 };
         costs.dearest = costs.extremes(0..=grid.rows).1;
         Ok(costs)
@@ -68,6 +69,20 @@ impl MoveCosts {
             let slanted = if self.has_diagonals() { row.diagonal } else { row.down };
             (row.across.min(row.down).min(cheapest), row.across.max(slanted).max(dearest))
         })
+    }
+
+    /// The least that each move costs in any row.
+    pub fn cheapest(&self) -> RowCosts {
+        // No move goes down from a globe's last row.
+        let upper = &self.rows[..(self.rows.len() - 1).max(1)];
+        let least = |rows: &[(RowCosts, Moves)], cost: fn(&RowCosts) -> Cost| {
+            rows.iter().map(|(row, _)| cost(row)).fold(Cost::MAX, Cost::min)
+        };
+        RowCosts {
+            across: least(&self.rows, |row| row.across),
+            down: least(upper, |row| row.down),
+            diagonal: least(upper, |row| row.diagonal),
+        }
     }
 
     /// Whether a walk may move diagonally.
@@ -87,12 +102,12 @@ impl MoveCosts {
 
     /// The costs of every row, if they are all the same.
     #[inline]
-    pub(super) fn uniform(&self) -> Option<RowCosts> {
+    pub fn uniform(&self) -> Option<RowCosts> {
         (self.rows.len() == 1).then(|| self.rows[0].0)
     }
 
     #[inline]
-    pub(super) fn row(&self, row: u32) -> RowCosts {
+    pub fn row(&self, row: u32) -> RowCosts {
         self.rows[self.index(row)].0
     }
 
@@ -103,7 +118,7 @@ impl MoveCosts {
 
     /// The cost of the move between two neighbours.
     #[inline]
-    pub(super) fn between(&self, from: Cell, to: Cell) -> Cost {
+    pub fn between(&self, from: Cell, to: Cell) -> Cost {
         let row = self.row(from.row.min(to.row));
         [row.across, row.down, row.diagonal][direction(from, to)]
     }
@@ -111,6 +126,12 @@ impl MoveCosts {
     /// A cost in the metric's unit, to within the rounding of its moves.
     pub fn length_of_cost(&self, cost: Cost) -> f64 {
         cost as f64 / self.per_unit
+    }
+
+    /// No more than the cost of any walk of this length, whatever the rounding of its moves.
+    #[inline]
+    pub fn cost_at_least(&self, length: f64) -> Cost {
+        (length * self.per_unit * (1.0 - 1e-6)) as Cost - self.dearest
     }
 
     /// The length of a walk, from the true lengths of its moves.

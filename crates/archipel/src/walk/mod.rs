@@ -12,11 +12,13 @@ mod cone;
 mod costs;
 mod frame;
 mod line;
+mod relax;
 mod search;
 mod terrain;
 
-pub(crate) use costs::MoveCosts;
+pub(crate) use costs::{MoveCosts, RowCosts};
 pub(crate) use line::Line;
+pub(crate) use relax::{pass_on, spread};
 pub(crate) use search::Search;
 pub(crate) use terrain::{Spot, Stretch, Terrain};
 
@@ -24,4 +26,4 @@ pub(crate) use terrain::{Spot, Stretch, Terrain};
 pub(crate) type Cost = i64;
 
 /// Dearer than any walk, with room to add to it.
-const UNREACHED: Cost = Cost::MAX / 2;
+pub(crate) const UNREACHED: Cost = Cost::MAX / 2;

@@ -6,6 +6,8 @@ use super::{
 };
 use crate::{Result, Work};
 
+const CELLS_PER_CHECK: u32 = 1 << 20;
+
 /// How a terrain is searched. All the ways give the same costs.
 #[derive(Clone, Copy, Default)]
 enum Method {
@@ -87,18 +89,27 @@ impl Search {
     }
 
     /// The dearest cell, and of several the first in row-major order.
-    pub fn farthest(&self, terrain: &Terrain) -> Option<(Cost, Spot)> {
+    pub fn farthest(&self, terrain: &Terrain, work: &Work) -> Result<Option<(Cost, Spot)>> {
         let Method::Cells(frame) = self.method else {
-            return self.farthest_among(terrain.stretches());
+            return self.farthest_among(terrain.stretches(), work);
         };
-        let spot = terrain.spot(frame.cell(self.by_cells.farthest(&self.cells)?))?;
-        Some((self.cost(spot), spot))
+        let spot = self.by_cells.farthest(&self.cells).and_then(|at| terrain.spot(frame.cell(at)));
+        Ok(spot.map(|spot| (self.cost(spot), spot)))
     }
 
     /// Like [`farthest`](Self::farthest), of only some cells.
-    pub fn farthest_among(&self, among: impl Iterator<Item = Stretch>) -> Option<(Cost, Spot)> {
-        let (mut most, mut found) = (-1, None);
+    pub fn farthest_among(
+        &self,
+        among: impl Iterator<Item = Stretch>,
+        work: &Work,
+    ) -> Result<Option<(Cost, Spot)>> {
+        let (mut most, mut found, mut unchecked) = (-1, None, 0);
         for stretch in among {
+            unchecked += stretch.last - stretch.first + 1;
+            if unchecked >= CELLS_PER_CHECK {
+                unchecked = 0;
+                work.check()?;
+            }
             self.lines_above(stretch, most - 1, |line, first, last| {
                 let col = if line.at(last) > line.at(first) { last } else { first };
                 let (cost, spot) = (line.at(col), Some(Spot { run: stretch.run, col }));
@@ -107,7 +118,7 @@ impl Search {
                 }
             });
         }
-        Some((most, found?))
+        Ok(found.map(|spot| (most, spot)))
     }
 
     /// A shortest walk from `start` back to `source`, the search's own, with the cost left at each
@@ -196,7 +207,10 @@ mod tests {
                     blocks.run(terrain, source, &work).unwrap();
                     let expected: Vec<Cost> = spots.iter().map(|&spot| blocks.cost(spot)).collect();
                     assert_eq!(costs(&chosen, terrain), expected);
-                    assert_eq!(chosen.farthest(terrain), blocks.farthest(terrain));
+                    assert_eq!(
+                        chosen.farthest(terrain, &work).unwrap(),
+                        blocks.farthest(terrain, &work).unwrap()
+                    );
                 }
                 *match chosen.method {
                     Method::Runs(_) => &mut by_runs,

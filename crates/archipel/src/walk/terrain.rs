@@ -7,6 +7,7 @@ use crate::{Cell, Connectivity, Error, Grid, Result, Run, Work};
 
 /// The most runs that one island may have.
 const MAX_RUNS: usize = 1 << 30;
+const RUNS_PER_CHECK: usize = 1 << 19;
 
 /// Rows down and columns right. The first four are not diagonal.
 const DIRECTIONS: [(i32, i32); 8] =
@@ -80,15 +81,22 @@ impl<'a> Terrain<'a> {
             )));
         }
         work.reserve((runs.len() * size_of::<LinkedRun>()) as u64, "linking an island's runs")?;
-        self.cells = runs.iter().map(|run| u64::from(run.end - run.start)).sum();
+        self.cells = 0;
         self.runs.clear();
-        self.runs.extend(runs.iter().map(|run| LinkedRun {
-            row: run.row,
-            first: run.start,
-            last: run.end - 1,
-            above: 0..0,
-            below: 0..0,
-        }));
+        self.runs.reserve(runs.len());
+        for (index, chunk) in runs.chunks(RUNS_PER_CHECK).enumerate() {
+            if index > 0 {
+                work.check()?;
+            }
+            self.cells += chunk.iter().map(|run| u64::from(run.end - run.start)).sum::<u64>();
+            self.runs.extend(chunk.iter().map(|run| LinkedRun {
+                row: run.row,
+                first: run.start,
+                last: run.end - 1,
+                above: 0..0,
+                below: 0..0,
+            }));
+        }
 
         // A merge of the runs with themselves one row down, which meets every touching pair.
         let reach = u64::from(self.grid().connectivity == Connectivity::Eight);
@@ -100,6 +108,9 @@ impl<'a> Terrain<'a> {
         let (mut upper, mut lower) = (0, 1);
         self.links = 0;
         while let Some(low) = runs.get(lower) {
+            if (upper + lower).is_multiple_of(RUNS_PER_CHECK) {
+                work.check()?;
+            }
             let up = runs[upper];
             let (up_end, low_end) = (place(up.row + 1, up.end), place(low.row, low.end));
             if place(up.row + 1, up.start) < low_end + reach
