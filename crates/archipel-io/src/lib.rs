@@ -26,7 +26,7 @@ pub mod write;
 
 pub use error::{Error, Result};
 pub use frame::Frame;
-pub use georef::{GeoKeys, Georeference, LonLat};
+pub use georef::{Georeference, LonLat};
 pub use map::Map;
 pub use read::{Input, Queries};
 pub use settings::{CellSize, Job, MetricName, Settings};

@@ -131,8 +131,8 @@ pub fn path<'py>(
     cross: &Any,
 ) -> PyResult<Option<Line<'py>>> {
     let (call, cross) = open_for_paths(source, options, cross)?;
-    let start = cell(start.unwrap_or_default())?;
-    let goal = cell(goal.unwrap_or(call.shape.map(|side| side.saturating_sub(1) as i64)))?;
+    let [first, last] = call.map.islands().grid().corners();
+    let (start, goal) = (start.map_or(Ok(first), cell)?, goal.map_or(Ok(last), cell)?);
     let found =
         call.run(py, |map| archipel::path(map.islands(), map.metric(), start, goal, cross))?;
     found.map(|found| line(py, call, found.length, [start, goal], found.cells)).transpose()

@@ -76,11 +76,9 @@ impl<'a, 'py> Given<'a, 'py> {
 
     fn between(&self) -> PyResult<Between> {
         const EXPECTED: &str = "\"centres\" or \"edges\"";
-        match self.optional(EXPECTED)? {
-            None | Some("centres" | "centers") => Ok(Between::Centres),
-            Some("edges") => Ok(Between::Edges),
-            Some(_) => Err(PyValueError::new_err(self.must_be(EXPECTED))),
-        }
+        let Some(given) = self.optional::<&str>(EXPECTED)? else { return Ok(Between::default()) };
+        let named = Between::NAMES.iter().find(|(word, _)| *word == given);
+        named.map(|&(_, ends)| ends).ok_or_else(|| PyValueError::new_err(self.must_be(EXPECTED)))
     }
 
     fn cell_size(&self) -> PyResult<Option<CellSize>> {

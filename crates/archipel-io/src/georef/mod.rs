@@ -13,7 +13,7 @@ mod wkt;
 use geotiff_core::transform::GeoTransform;
 
 pub(crate) use crs::Crs;
-pub use geokeys::GeoKeys;
+pub(crate) use geokeys::GeoKeys;
 pub(crate) use ground::UNNAMED_UNIT;
 pub use lonlat::LonLat;
 
@@ -65,13 +65,13 @@ impl Georeference {
     }
 
     /// The transform, as a GeoTIFF writer takes it.
-    pub fn geo_transform(&self) -> GeoTransform {
+    pub(crate) fn geo_transform(&self) -> GeoTransform {
         let [pixel_width, skew_x, origin_x, skew_y, pixel_height, origin_y] = self.transform;
         GeoTransform { origin_x, pixel_width, skew_x, origin_y, skew_y, pixel_height }
     }
 
     /// What states the CRS, if there is one, in a GeoTIFF with [`Self::geo_transform`].
-    pub fn geo_keys(&self) -> Result<Option<GeoKeys>> {
+    pub(crate) fn geo_keys(&self) -> Result<Option<GeoKeys>> {
         self.crs.as_ref().map(|crs| geokeys::tag_values(crs.keys.clone())).transpose()
     }
 

@@ -7,7 +7,7 @@ use geotiff_core::tags::{
 };
 use tiff_core::{Tag, TagValue};
 
-use crate::{GeoKeys, Georeference};
+use crate::georef::{GeoKeys, Georeference};
 
 /// The keys are copied through, so a custom CRS with no EPSG code survives.
 pub(super) fn geo_tags(georef: Option<&Georeference>) -> Result<Vec<Tag>> {

@@ -9,9 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._input import Chunked, MapLike, read, read_whole
 from ._options import Options
-from ._results import Bridge, Diameter, Walk
-
-Table = dict[str, NDArray[Any]]
+from ._results import Bridge, Diameter, Table, Walk
 
 
 def _on_dask(function: str, source: Chunked, options: Options, **arguments: object) -> Any:

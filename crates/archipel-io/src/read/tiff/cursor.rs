@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::codec::{Codec, Decoder, reorder_bits, restore_samples};
+use super::codec::{Codec, Decoder, reorder_bits};
 use super::damaged;
 use super::image::Image;
+use super::predictor::restore_samples;
 use crate::Result;
 use crate::read::buffer::{Buffer, Pool};
 use crate::read::sample::swap_bytes;

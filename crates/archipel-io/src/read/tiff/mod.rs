@@ -7,6 +7,7 @@ mod codec;
 mod cursor;
 mod image;
 mod lzw;
+mod predictor;
 mod rows;
 mod tags;
 

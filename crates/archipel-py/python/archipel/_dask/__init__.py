@@ -2,14 +2,10 @@
 
 from typing import Any
 
-from numpy.typing import NDArray
-
 from .._options import Options
-from .._results import Bridge
+from .._results import Bridge, Table
 from .._xarray import Georeference
 from .graphs import Survey
-
-Table = dict[str, NDArray[Any]]
 
 
 def label(array: Any, place: Georeference, options: Options) -> tuple[Any, int]:

@@ -1,58 +1,18 @@
-//! GeoTIFF's keys (OGC 19-008), read into a CRS and made from one.
+//! The CRS that a GeoTIFF's keys state.
 
-use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory, GeoKeyValue};
+use geotiff_core::geokeys::GeoKeyDirectory;
 
-use super::crs::{Axes, Crs};
-use super::epsg;
-use super::proj::ProjString;
-use crate::{Error, Result};
-
-const MODEL_TYPE: u16 = 1024;
-
-const CITATION: u16 = 1026;
-const GEODETIC_CRS: u16 = 2048;
-const GEODETIC_DATUM: u16 = 2050;
-const ANGULAR_UNITS: u16 = 2054;
-const ANGULAR_UNIT_SIZE: u16 = 2055;
-const ELLIPSOID: u16 = 2056;
-const SEMI_MAJOR_AXIS: u16 = 2057;
-const SEMI_MINOR_AXIS: u16 = 2058;
-const INVERSE_FLATTENING: u16 = 2059;
-const PRIME_MERIDIAN_LONGITUDE: u16 = 2061;
-const TO_WGS84: u16 = 2062;
-const PROJECTED_CRS: u16 = 3072;
-const PROJECTED_CITATION: u16 = 3073;
-const PROJECTION: u16 = 3074;
-const METHOD: u16 = 3075;
-const LINEAR_UNITS: u16 = 3076;
-const LINEAR_UNIT_SIZE: u16 = 3077;
-
-// A projection's parameters. Writers differ in which of several keys they put one under.
-const FIRST_PARALLEL: &[u16] = &[3078];
-const SECOND_PARALLEL: &[u16] = &[3079];
-const LONGITUDE: &[u16] = &[3095, 3080, 3084, 3088];
-const LATITUDE: &[u16] = &[3081, 3085, 3089];
-const EASTING: &[u16] = &[3082, 3086, 3090];
-const NORTHING: &[u16] = &[3083, 3087, 3091];
-const SCALE: &[u16] = &[3092, 3093];
-const AZIMUTH: &[u16] = &[3094];
-const GRID_ANGLE: &[u16] = &[3096];
-
-const PROJECTED: u16 = 1;
-const GEOGRAPHIC: u16 = 2;
-pub(super) const USER_DEFINED: u16 = 32767;
-
-/// ArcGIS and GDAL keep a system that the keys can't express as WKT, after these words.
-const CITED_WKT: &str = "ESRI PE String = ";
-/// GDAL reads a citation into a buffer of this size.
-const MAX_CITATION: usize = 2400;
+use super::*;
+use crate::georef::crs::{Axes, Crs};
+use crate::georef::proj::ProjString;
+use crate::georef::{epsg, wkt};
 
 /// The system that the keys state, if they state one.
 pub(crate) fn read(keys: GeoKeyDirectory) -> Option<Crs> {
     let registered = keys.get_short(PROJECTED_CRS).filter(|code| (1..USER_DEFINED).contains(code));
     let cited = keys.get_ascii(PROJECTED_CITATION).and_then(|text| text.split_once(CITED_WKT));
     if registered.is_none()
-        && let Some(crs) = cited.and_then(|(_, wkt)| super::wkt::parse(wkt).ok())
+        && let Some(crs) = cited.and_then(|(_, wkt)| wkt::parse(wkt).ok())
     {
         return Some(Crs { keys, ..crs });
     }
@@ -205,92 +165,4 @@ fn projection(keys: &GeoKeyDirectory, metres_per_unit: f64) -> Option<ProjString
         proj = proj.with(name, number(keys, ids).unwrap_or(0.0) * metres_per_unit);
     }
     Some(proj)
-}
-
-/// The values of the three GeoTIFF tags that state a CRS.
-#[derive(Clone, Debug)]
-pub struct GeoKeys {
-    /// `GeoKeyDirectoryTag`.
-    pub directory: Vec<u16>,
-    /// `GeoDoubleParamsTag`.
-    pub numbers: Vec<f64>,
-    /// `GeoAsciiParamsTag`.
-    pub text: String,
-}
-
-/// `keys` as tags, for a transform that starts at a cell's corner.
-pub(super) fn tag_values(mut keys: GeoKeyDirectory) -> Result<GeoKeys> {
-    const PIXEL_IS_AREA: u16 = 1;
-    // GDAL parts the names within a citation by bars, which the serialiser would refuse.
-    const BAR: &str = "\u{1f}";
-    keys.set(GT_RASTER_TYPE, GeoKeyValue::Short(PIXEL_IS_AREA));
-    for key in &mut keys.keys {
-        if let GeoKeyValue::Ascii(text) = &mut key.value {
-            *text = text.replace(|c: char| c == '\0' || !c.is_ascii(), "_").replace('|', BAR);
-        }
-    }
-    let unfit = |cause| Error::unusable(format!("the CRS does not fit in a GeoTIFF: {cause}"));
-    let (directory, numbers, text) = keys.serialize().map_err(unfit)?;
-    Ok(GeoKeys { directory, numbers, text: text.replace(BAR, "|") })
-}
-
-fn of_shorts(shorts: &[(u16, u16)]) -> GeoKeyDirectory {
-    let mut keys = GeoKeyDirectory::new();
-    for &(id, value) in shorts {
-        keys.set(id, GeoKeyValue::Short(value));
-    }
-    keys
-}
-
-pub(super) fn of_code(code: u16, axes: Axes) -> GeoKeyDirectory {
-    match axes {
-        Axes::Angles { .. } => of_shorts(&[(MODEL_TYPE, GEOGRAPHIC), (GEODETIC_CRS, code)]),
-        Axes::Lengths { .. } => of_shorts(&[(MODEL_TYPE, PROJECTED), (PROJECTED_CRS, code)]),
-    }
-}
-
-/// A projected system of which only the unit is known.
-pub(super) fn of_unit(metres: Option<f64>) -> GeoKeyDirectory {
-    let mut keys = of_shorts(&[(MODEL_TYPE, PROJECTED), (PROJECTED_CRS, USER_DEFINED)]);
-    if let Some(metres) = metres {
-        keys.set(LINEAR_UNITS, GeoKeyValue::Short(USER_DEFINED));
-        keys.set(LINEAR_UNIT_SIZE, GeoKeyValue::Double(vec![metres]));
-    }
-    keys
-}
-
-pub(super) fn can_cite(wkt: &str) -> bool {
-    CITED_WKT.len() + wkt.len() < MAX_CITATION
-}
-
-pub(super) fn of_wkt(wkt: &str) -> GeoKeyDirectory {
-    let mut keys = of_shorts(&[(MODEL_TYPE, USER_DEFINED)]);
-    keys.set(PROJECTED_CITATION, GeoKeyValue::Ascii(format!("{CITED_WKT}{wkt}")));
-    keys
-}
-
-/// Cites the PROJ string inside WKT, in the way that GDAL does.
-pub(super) fn of_proj(proj: &ProjString, axes: Axes) -> GeoKeyDirectory {
-    let (radius, flattening) = proj.ellipsoid().unwrap_or_default();
-    let inverse = if flattening == 0.0 { 0.0 } else { flattening.recip() };
-    let shift = proj.get("towgs84").map_or(String::new(), |shift| format!(",TOWGS84[{shift}]"));
-    let datum = proj.get("datum").map_or("unknown", |name| match name {
-        "NAD27" => "North_American_Datum_1927",
-        "NAD83" => "North_American_Datum_1983",
-        name => name,
-    });
-    let geographic = |degrees: f64| {
-        let radians = degrees.to_radians();
-        format!(
-            r#"GEOGCS["unknown",DATUM["{datum}",SPHEROID["unknown",{radius},{inverse}]{shift}],PRIMEM["Greenwich",0],UNIT["unknown",{radians}]]"#
-        )
-    };
-    of_wkt(&match axes {
-        Axes::Angles { degrees_per_unit } => geographic(degrees_per_unit),
-        Axes::Lengths { metres_per_unit } => format!(
-            r#"PROJCS["unknown",{},PROJECTION["custom_proj4"],UNIT["unknown",{}],EXTENSION["PROJ4","{proj}"]]"#,
-            geographic(1.0),
-            metres_per_unit.unwrap_or(1.0),
-        ),
-    })
 }

@@ -1,0 +1,99 @@
+//! The keys that state a CRS in a GeoTIFF.
+
+use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory, GeoKeyValue};
+
+use super::*;
+use crate::georef::crs::Axes;
+use crate::georef::proj::ProjString;
+use crate::{Error, Result};
+
+/// GDAL reads a citation into a buffer of this size.
+const MAX_CITATION: usize = 2400;
+
+/// The values of the three GeoTIFF tags that state a CRS.
+#[derive(Clone, Debug)]
+pub struct GeoKeys {
+    /// `GeoKeyDirectoryTag`.
+    pub directory: Vec<u16>,
+    /// `GeoDoubleParamsTag`.
+    pub numbers: Vec<f64>,
+    /// `GeoAsciiParamsTag`.
+    pub text: String,
+}
+
+/// `keys` as tags, for a transform that starts at a cell's corner.
+pub fn tag_values(mut keys: GeoKeyDirectory) -> Result<GeoKeys> {
+    const PIXEL_IS_AREA: u16 = 1;
+    // GDAL parts the names within a citation by bars, which the serialiser would refuse.
+    const BAR: &str = "\u{1f}";
+    keys.set(GT_RASTER_TYPE, GeoKeyValue::Short(PIXEL_IS_AREA));
+    for key in &mut keys.keys {
+        if let GeoKeyValue::Ascii(text) = &mut key.value {
+            *text = text.replace(|c: char| c == '\0' || !c.is_ascii(), "_").replace('|', BAR);
+        }
+    }
+    let unfit = |cause| Error::unusable(format!("the CRS does not fit in a GeoTIFF: {cause}"));
+    let (directory, numbers, text) = keys.serialize().map_err(unfit)?;
+    Ok(GeoKeys { directory, numbers, text: text.replace(BAR, "|") })
+}
+
+fn of_shorts(shorts: &[(u16, u16)]) -> GeoKeyDirectory {
+    let mut keys = GeoKeyDirectory::new();
+    for &(id, value) in shorts {
+        keys.set(id, GeoKeyValue::Short(value));
+    }
+    keys
+}
+
+pub fn of_code(code: u16, axes: Axes) -> GeoKeyDirectory {
+    match axes {
+        Axes::Angles { .. } => of_shorts(&[(MODEL_TYPE, GEOGRAPHIC), (GEODETIC_CRS, code)]),
+        Axes::Lengths { .. } => of_shorts(&[(MODEL_TYPE, PROJECTED), (PROJECTED_CRS, code)]),
+    }
+}
+
+/// A projected system of which only the unit is known.
+pub fn of_unit(metres: Option<f64>) -> GeoKeyDirectory {
+    let mut keys = of_shorts(&[(MODEL_TYPE, PROJECTED), (PROJECTED_CRS, USER_DEFINED)]);
+    if let Some(metres) = metres {
+        keys.set(LINEAR_UNITS, GeoKeyValue::Short(USER_DEFINED));
+        keys.set(LINEAR_UNIT_SIZE, GeoKeyValue::Double(vec![metres]));
+    }
+    keys
+}
+
+pub fn can_cite(wkt: &str) -> bool {
+    CITED_WKT.len() + wkt.len() < MAX_CITATION
+}
+
+pub fn of_wkt(wkt: &str) -> GeoKeyDirectory {
+    let mut keys = of_shorts(&[(MODEL_TYPE, USER_DEFINED)]);
+    keys.set(PROJECTED_CITATION, GeoKeyValue::Ascii(format!("{CITED_WKT}{wkt}")));
+    keys
+}
+
+/// Cites the PROJ string inside WKT, in the way that GDAL does.
+pub fn of_proj(proj: &ProjString, axes: Axes) -> GeoKeyDirectory {
+    let (radius, flattening) = proj.ellipsoid().unwrap_or_default();
+    let inverse = if flattening == 0.0 { 0.0 } else { flattening.recip() };
+    let shift = proj.get("towgs84").map_or(String::new(), |shift| format!(",TOWGS84[{shift}]"));
+    let datum = proj.get("datum").map_or("unknown", |name| match name {
+        "NAD27" => "North_American_Datum_1927",
+        "NAD83" => "North_American_Datum_1983",
+        name => name,
+    });
+    let geographic = |degrees: f64| {
+        let radians = degrees.to_radians();
+        format!(
+            r#"GEOGCS["unknown",DATUM["{datum}",SPHEROID["unknown",{radius},{inverse}]{shift}],PRIMEM["Greenwich",0],UNIT["unknown",{radians}]]"#
+        )
+    };
+    of_wkt(&match axes {
+        Axes::Angles { degrees_per_unit } => geographic(degrees_per_unit),
+        Axes::Lengths { metres_per_unit } => format!(
+            r#"PROJCS["unknown",{},PROJECTION["custom_proj4"],UNIT["unknown",{}],EXTENSION["PROJ4","{proj}"]]"#,
+            geographic(1.0),
+            metres_per_unit.unwrap_or(1.0),
+        ),
+    })
+}
