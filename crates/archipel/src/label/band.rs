@@ -199,17 +199,37 @@ impl Runs {
             if end > rank {
                 let spans = &mut self.spans[rank as usize..];
                 if block.sole_class.is_some() {
-                    list_edges(here.0, bytemuck::cast_slice_mut(spans));
+                    list_edges(here.0, (end - rank) as usize, bytemuck::cast_slice_mut(spans));
                 } else {
                     list_abutting_spans(here, spans);
                 }
-                if self.joins && rank > rank_above {
+                if self.joins && rank > rank_above && !self.continues_above([rank_above, rank, end]) {
                     self.join_rows([above, here], [rank_above, rank]);
                 }
             }
             rank_above = rank;
         }
         Ok(())
+    }
+
+    /// Joins a row in which each run touches its counterpart above and no other, as along most of a
+    /// smooth coast, and tells whether it was one.
+    #[inline(always)]
+    fn continues_above(&mut self, bounds: [u32; 3]) -> bool {
+        let [first_above, first, end] = [bounds[0] as usize, bounds[1] as usize, bounds[2] as usize];
+        if end - first != first - first_above || matches!(self.classes, Classes::Each(_)) {
+            return false;
+        }
+        let (mut paired, mut last_end) = (true, -1);
+        for (above, here) in self.spans[first_above..first].iter().zip(&self.spans[first..end]) {
+            let overlaps = above.start.max(here.start) < above.end.min(here.end);
+            paired &= overlaps & (last_end < above.start.min(here.start) as i32);
+            last_end = above.end.max(here.end) as i32;
+        }
+        if paired {
+            self.forest.0.copy_within(first_above..first, first);
+        }
+        paired
     }
 
     /// Joins each run to those that it touches in the row above. Two runs touch first where one of

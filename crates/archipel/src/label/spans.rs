@@ -26,12 +26,14 @@ static POSITIONS: [[u32; 8]; 256] = {
 /// Lists the columns where land starts and ends, in turn. Stores overshoot, so that their number
 /// is predictable.
 #[inline(always)]
-pub(super) fn list_edges(land: &[u64], columns: &mut [u32]) {
+pub(super) fn list_edges(land: &[u64], runs: usize, columns: &mut [u32]) {
+// Where many words hold an edge, skipping the others costs more in wrong guesses than it saves.
+let never_empty = u64::from(4 * runs > land.len());
     let (mut listed, mut carry) = (0, 0);
     for (word, &land) in land.iter().enumerate() {
         let mut edges = land ^ (land << 1 | carry);
         carry = land >> 63;
-        if edges == 0 {
+        if edges | never_empty == 0 {
             continue;
         }
         let (offset, count) = (word as u32 * 64, edges.count_ones() as usize);
