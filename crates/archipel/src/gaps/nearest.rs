@@ -12,7 +12,7 @@ use std::sync::{
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
-    Gap, Gauge, Shores,
+    Extent, Gap, Gauge, Shores,
     sieve::{LANES, Lanes, limit},
     tree::{Node, Visitor},
 };
@@ -63,7 +63,7 @@ fn search(
             let limits = mask32x16::from_bitmask(simd, open).select(limits, f32x16::splat(simd, -1.0));
             let farthest = limits.reduce_max();
             let mut quest =
-                Quest { simd, shores, gauge, from, floor, record_of, limits, farthest, improved: 0, found: &mut found };
+                Quest { simd, shores, gauge, from, extent: shores.tree.extent(leaf), floor, record_of, limits, farthest, improved: 0, found: &mut found };
             shores.tree.walk(leaf, open, gauge, &mut stack, &mut quest);
             for lane in ones(quest.improved) {
                 records[record_of[lane as usize] as usize].offer(found[lane as usize].take());
@@ -129,13 +129,21 @@ fn limits_to_beat<S: Simd>(
     lower.select(f32x16::splat(simd, to_win), f32x16::splat(simd, to_tie))
 }
 
+/// The first lane that holds the least value.
+#[inline(always)]
+fn lowest<S: Simd>(values: f32x16<S>) -> u32 {
+    values.simd_eq(values.reduce_min()).to_bitmask().trailing_zeros()
+}
+
 /// The search from the runs of one leaf.
 struct Quest<'a, S: Simd> {
     simd: S,
     shores: &'a Shores<'a>,
     gauge: &'a Gauge<'a>,
     from: Lanes<'a>,
-    /// No gap from these runs costs less.
+    /// The box round them.
+extent: Extent,
+/// No gap from these runs costs less.
     floor: f64,
     record_of: u32x16<S>,
     limits: f32x16<S>,
@@ -146,6 +154,25 @@ struct Quest<'a, S: Simd> {
 }
 
 impl<S: Simd> Quest<'_, S> {
+    /// Measures a lane's gaps to the runs of a leaf, the likeliest first.
+    #[inline(always)]
+    fn measure(&mut self, lane: u32, to: &Lanes) {
+        let (simd, index) = (self.simd, lane as usize % LANES);
+        let (run, owner) = (self.from.run(lane), self.from.owner(lane));
+        let others = mask32x16::from_bitmask(simd, to.used) & !u32x16::from_slice(simd, to.owners).simd_eq(owner);
+        let bounds = others.select(self.gauge.rough_bounds(simd, to, run), f32x16::splat(simd, f32::INFINITY));
+        let (mut left, mut other) = (others.to_bitmask(), lowest(bounds));
+        while left != 0 {
+            if let Some(gap) = self.gauge.gap(run, to.run(other), [owner, to.owner(other)], self.limits[index].into())
+                && self.found[index].is_none_or(|best| gap < best)
+            {
+                self.improve(index, gap);
+            }
+            left &= !(1 << other) & bounds.simd_le(self.limits[index]).to_bitmask();
+            other = left.trailing_zeros();
+        }
+    }
+
     /// Takes a lane's new best gap, and tightens the limits of all that compete with it.
     #[inline(always)]
     fn improve(&mut self, lane: usize, gap: Gap) {
@@ -174,33 +201,23 @@ impl<S: Simd> Visitor for Quest<'_, S> {
     #[inline(always)]
     fn visit(&mut self, leaf: u32, lanes: u64) {
         let (simd, to) = (self.simd, self.shores.lanes(leaf));
-        let nothing = f32x16::splat(simd, f32::INFINITY);
-        let used = mask32x16::from_bitmask(simd, to.used);
-        for lane in ones(lanes) {
-            let (run, owner, index) =
-                (self.from.run(lane), self.from.owner(lane), lane as usize % LANES);
-            let others = used & !u32x16::from_slice(simd, to.owners).simd_eq(owner);
-            let bounds = others.select(self.gauge.rough_bounds(simd, &to, run), nothing);
-            let mut left = (others & bounds.simd_le(self.limits[index])).to_bitmask();
-            if left == 0 {
-                continue;
+        let (nothing, owners) = (f32x16::splat(simd, f32::INFINITY), u32x16::from_slice(simd, self.from.owners));
+        let in_reach = self.gauge.rough_bounds(simd, &to, self.extent).simd_le(self.farthest).to_bitmask();
+        let mut least = nothing;
+        for other in ones(to.used & in_reach) {
+            let bounds = self.gauge.rough_bounds(simd, &self.from, to.run(other));
+            least = least.min(owners.simd_eq(to.owner(other)).select(nothing, bounds));
+        }
+        // The likeliest lane first: it usually rules out the rest of its island's.
+        let mut left = mask32x16::from_bitmask(simd, lanes) & least.simd_lt(nothing);
+        loop {
+            left &= least.simd_le(self.limits);
+            if left.all_false() {
+                break;
             }
-            // The likeliest first: it usually rules out the rest.
-            let mut next = bounds.simd_eq(bounds.reduce_min()).to_bitmask() & left;
-            while left != 0 {
-                let other = next.trailing_zeros();
-                if let Some(gap) = self.gauge.gap(
-                    run,
-                    to.run(other),
-                    [owner, to.owner(other)],
-                    self.limits[index].into(),
-                ) && self.found[index].is_none_or(|best| gap < best)
-                {
-                    self.improve(index, gap);
-                }
-                left &= !(1 << other) & bounds.simd_le(self.limits[index]).to_bitmask();
-                next = left;
-            }
+            let lane = lowest(left.select(least, nothing));
+            left &= !mask32x16::from_bitmask(simd, 1 << lane);
+            self.measure(lane, &to);
         }
         self.farthest = self.limits.reduce_max();
     }

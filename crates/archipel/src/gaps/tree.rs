@@ -96,6 +96,11 @@ impl Tree {
         }
     }
 
+    #[inline(always)]
+    pub fn extent(&self, leaf: u32) -> Extent {
+        self.nodes[self.node_of_leaf[leaf as usize] as usize].extent
+    }
+
     /// Walks the group of `leaf` for some `lanes` within it: the leaf itself, then ever larger
     /// neighbourhoods, the nearer half of each first, so that the reach shrinks early.
     #[inline(always)]
