@@ -13,7 +13,7 @@ use crate::{Islands, Result, Span, Work};
 const SLAB_ROWS: u32 = 32;
 const SLAB_RUNS: usize = 256;
 /// Within a slab, runs are sorted into columns at least 2^this cells wide.
-const COLUMN_BITS: u32 = 4;
+const COLUMN_BITS: u32 = 3;
 /// The most leaves that a thread searches from at a time.
 const BATCH: usize = 2048;
 
