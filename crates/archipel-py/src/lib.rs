@@ -14,6 +14,11 @@ mod tiles;
 
 use pyo3::prelude::*;
 
+/// It takes memory in huge pages and reuses it from call to call. With the system's allocator, page
+/// faults are over a third of the time that labelling a busy map takes.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pymodule]
 mod _native {
     use std::ffi::OsString;

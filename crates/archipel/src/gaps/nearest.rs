@@ -142,8 +142,8 @@ struct Quest<'a, S: Simd> {
     gauge: &'a Gauge<'a>,
     from: Lanes<'a>,
     /// The box round them.
-extent: Extent,
-/// No gap from these runs costs less.
+    extent: Extent,
+    /// No gap from these runs costs less.
     floor: f64,
     record_of: u32x16<S>,
     limits: f32x16<S>,
@@ -159,12 +159,18 @@ impl<S: Simd> Quest<'_, S> {
     fn measure(&mut self, lane: u32, to: &Lanes) {
         let (simd, index) = (self.simd, lane as usize % LANES);
         let (run, owner) = (self.from.run(lane), self.from.owner(lane));
-        let others = mask32x16::from_bitmask(simd, to.used) & !u32x16::from_slice(simd, to.owners).simd_eq(owner);
-        let bounds = others.select(self.gauge.rough_bounds(simd, to, run), f32x16::splat(simd, f32::INFINITY));
+        let others = mask32x16::from_bitmask(simd, to.used)
+            & !u32x16::from_slice(simd, to.owners).simd_eq(owner);
+        let bounds = others
+            .select(self.gauge.rough_bounds(simd, to, run), f32x16::splat(simd, f32::INFINITY));
         let (mut left, mut other) = (others.to_bitmask(), lowest(bounds));
         while left != 0 {
-            if let Some(gap) = self.gauge.gap(run, to.run(other), [owner, to.owner(other)], self.limits[index].into())
-                && self.found[index].is_none_or(|best| gap < best)
+            if let Some(gap) = self.gauge.gap(
+                run,
+                to.run(other),
+                [owner, to.owner(other)],
+                self.limits[index].into(),
+            ) && self.found[index].is_none_or(|best| gap < best)
             {
                 self.improve(index, gap);
             }
@@ -201,8 +207,10 @@ impl<S: Simd> Visitor for Quest<'_, S> {
     #[inline(always)]
     fn visit(&mut self, leaf: u32, lanes: u64) {
         let (simd, to) = (self.simd, self.shores.lanes(leaf));
-        let (nothing, owners) = (f32x16::splat(simd, f32::INFINITY), u32x16::from_slice(simd, self.from.owners));
-        let in_reach = self.gauge.rough_bounds(simd, &to, self.extent).simd_le(self.farthest).to_bitmask();
+        let (nothing, owners) =
+            (f32x16::splat(simd, f32::INFINITY), u32x16::from_slice(simd, self.from.owners));
+        let in_reach =
+            self.gauge.rough_bounds(simd, &to, self.extent).simd_le(self.farthest).to_bitmask();
         let mut least = nothing;
         for other in ones(to.used & in_reach) {
             let bounds = self.gauge.rough_bounds(simd, &self.from, to.run(other));

@@ -56,7 +56,7 @@ impl Islands {
 #[inline(always)]
 fn fill<const LANES: usize>(labels: &mut [u32], mut start: usize, end: usize, label: u32) {
     while let Some(stroke) = labels.get_mut(start..start + LANES) {
-stroke.fill(label);
+        stroke.fill(label);
         start += LANES;
         if start >= end {
             return;

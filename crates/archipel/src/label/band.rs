@@ -203,7 +203,8 @@ impl Runs {
                 } else {
                     list_abutting_spans(here, spans);
                 }
-                if self.joins && rank > rank_above && !self.continues_above([rank_above, rank, end]) {
+                if self.joins && rank > rank_above && !self.continues_above([rank_above, rank, end])
+                {
                     self.join_rows([above, here], [rank_above, rank]);
                 }
             }
@@ -216,7 +217,8 @@ impl Runs {
     /// smooth coast, and tells whether it was one.
     #[inline(always)]
     fn continues_above(&mut self, bounds: [u32; 3]) -> bool {
-        let [first_above, first, end] = [bounds[0] as usize, bounds[1] as usize, bounds[2] as usize];
+        let [first_above, first, end] =
+            [bounds[0] as usize, bounds[1] as usize, bounds[2] as usize];
         if end - first != first - first_above || matches!(self.classes, Classes::Each(_)) {
             return false;
         }

@@ -27,8 +27,8 @@ static POSITIONS: [[u32; 8]; 256] = {
 /// is predictable.
 #[inline(always)]
 pub(super) fn list_edges(land: &[u64], runs: usize, columns: &mut [u32]) {
-// Where many words hold an edge, skipping the others costs more in wrong guesses than it saves.
-let never_empty = u64::from(4 * runs > land.len());
+    // Where many words hold an edge, skipping the others costs more in wrong guesses than it saves.
+    let never_empty = u64::from(4 * runs > land.len());
     let (mut listed, mut carry) = (0, 0);
     for (word, &land) in land.iter().enumerate() {
         let mut edges = land ^ (land << 1 | carry);
