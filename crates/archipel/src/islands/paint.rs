@@ -1,10 +1,12 @@
 //! From runs back to a raster of island numbers.
 
+use std::ops::RangeInclusive;
+
 use super::Islands;
 use crate::{Error, Result, simd::vectorized};
 
-/// Cells for a thread to take at a time: a huge page's worth, so that two seldom fault on one.
-const CHUNK: usize = 1 << 19;
+/// The cells that a thread takes at a time.
+const CHUNK: RangeInclusive<usize> = 1 << 15..=1 << 19;
 
 impl Islands {
     /// The island number of every cell, 0 off land, in row-major order.
@@ -22,11 +24,13 @@ impl Islands {
         if rows * cols != labels.len() || first_row as usize + rows > self.grid.rows as usize {
             return Err(Error::WrongCall("the buffer is not whole rows of the map".into()));
         }
-        let (cost, chunk_rows) =
-            (labels.len() as u64 / 4, CHUNK.min(labels.len() / 8).div_ceil(cols).max(1));
+        let (cost, chunk_rows) = (
+            labels.len() as u64 / 4,
+            (labels.len() / 8).clamp(*CHUNK.start(), *CHUNK.end()).div_ceil(cols).max(1),
+        );
         let is_busy = self.grid.cells() < 10 * self.run_count;
         let chunks = labels.chunks_mut(chunk_rows * cols).zip((first_row..).step_by(chunk_rows));
-        self.work.map(chunks, cost, |(labels, first_row)| {
+        self.work.map(self.work.far_apart(chunks), cost, |(labels, first_row)| {
             vectorized!(_ => if is_busy {
                 self.paint_rows::<8>(first_row, labels, cols);
             } else {

@@ -144,11 +144,12 @@ impl<'a> Scanner<'a> {
 impl RowSink for Scanner<'_> {
     fn push(&mut self, rows: Rows<'_>) -> Result<()> {
         self.work.check()?;
+        self.work.reserve(self.block.cols() as u64 / 2, "packing a row")?;
         let before = self.runs.row_starts.len();
         self.packing.pack(
             rows,
             &mut self.block,
-            &mut |block| vectorized!(_ => self.runs.add(block)),
+            &mut |block| vectorized!(_ => self.runs.add(block, self.work)),
         )?;
         self.work.advance((self.runs.row_starts.len() - before) as u64);
         Ok(())
@@ -162,7 +163,7 @@ impl Runs {
     }
 
     #[inline(always)]
-    fn add(&mut self, block: &Block) -> Result<()> {
+    fn add(&mut self, block: &Block, work: &Work) -> Result<()> {
         let (first, first_row) = (self.count(), self.row_starts.len() - 1);
         let (mut end, mut most_in_a_row) = (first, 0);
         self.row_starts.extend(block.rows().skip(1).map(
@@ -179,6 +180,7 @@ impl Runs {
         if end == first {
             return Ok(());
         }
+        work.reserve(56 * (end - first) as u64, "listing a row's runs")?;
         self.classes.extend(first, end - first, block.sole_class, &block.classes);
         self.unsigned_classes |= block.unsigned_classes;
         if self.spans.len() < end + SPARE_SPANS {

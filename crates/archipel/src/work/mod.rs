@@ -89,6 +89,17 @@ impl Work {
         memory::ensure(bytes, what)
     }
 
+    /// Reorders consecutive parts of an output so that each thread starts far from the others, or
+    /// they would wait for each other's fresh pages of memory.
+    pub(crate) fn far_apart<T>(&self, parts: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut parts: Vec<_> = parts.into_iter().enumerate().collect();
+        if parts.len() > 2 {
+            let share = parts.len().div_ceil(self.threads());
+            parts.sort_by_key(|(index, _)| index % share);
+        }
+        parts.into_iter().map(|(_, part)| part).collect()
+    }
+
     /// Runs `task` on each item and returns the results in order, or the first item's error.
     ///
     /// `cost` is a rough guess at the whole in nanoseconds on one thread: cheap work stays on the

@@ -61,18 +61,13 @@ pub(super) fn run(threads: usize, worker: &(dyn Fn() + Sync), poll: &dyn Fn()) {
     let Some(pool) = (wanted > 0).then(|| pool(wanted)).flatten() else { return worker() };
     let taken = pool.idle.update(SeqCst, SeqCst, |idle| idle.saturating_sub(wanted)).min(wanted);
     let shift = Shift { pool: &pool, caller: thread::current(), unfinished: taken.into() };
-    let callers_core = placement::core();
     pool.helpers.in_place_scope(|scope| {
         for _ in 0..taken {
             scope.spawn(|_| {
                 let _done = Done(&shift);
-                placement::leave(callers_core);
+
                 worker();
             });
-        }
-        if taken > 0 {
-            // A helper that was woken on this core gets the chance to leave it.
-            thread::yield_now();
         }
         worker();
         let idle_since = Instant::now();
@@ -103,36 +98,4 @@ impl Drop for Done<'_> {
         self.0.unfinished.fetch_sub(1, SeqCst);
         self.0.caller.unpark();
     }
-}
-
-/// In a virtual machine Linux often wakes a thread on its waker's core, and leaves the two sharing
-/// it for longer than most jobs last.
-#[cfg(target_os = "linux")]
-mod placement {
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
-
-    pub use rustix::thread::sched_getcpu as core;
-
-    /// Moves this thread if it is on `taken`. It stays free to run anywhere afterwards.
-    pub fn leave(taken: usize) {
-        if core() == taken
-            && taken < CpuSet::MAX_CPU
-            && let Ok(allowed) = sched_getaffinity(None)
-        {
-            let mut others = allowed;
-            others.unset(taken);
-            // With no other core the first call fails, and the thread stays.
-            let _ =
-                sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
-        }
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod placement {
-    pub fn core() -> usize {
-        0
-    }
-
-    pub fn leave(_taken: usize) {}
 }
