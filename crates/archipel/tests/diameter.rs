@@ -164,7 +164,7 @@ fn a_globe_with_a_few_cells_of_sea_takes_few_searches() {
         let metric = Metric::Euclidean(Ground::globe(earth));
         let map = shapes::noise(rows, 2 * rows, land, 1, 2);
         assert!(map.values.contains(&0));
-        for map in variants(&map).filter(|map| map.grid.wrap) {
+        for map in variants(&map) {
             assert!(searches(&map, &metric) < 60);
             if rows < 20 {
                 assert_exact(&map, &metric, 2);

@@ -8,10 +8,12 @@ use crate::{
 const CELLS_PER_CHECK: usize = 1 << 18;
 /// A walk rounds a pole if it follows its narrowest row for one part in this many of the way round.
 const ROUNDING_SHARE: usize = 8;
+/// On a map that does not wrap, that row must also be this many times narrower than the widest.
+const POLAR_NARROWING: Cost = 4;
 
 /// The cell halfway along a walk.
 ///
-/// On a wrapped globe, the walks between opposite cells share no halfway cell, but they crowd
+/// On a globe, the walks between opposite cells share no halfway cell, but they crowd
 /// together where they round a pole. The middle of such a walk is the cell halfway round.
 #[derive(Clone, Copy)]
 pub(super) struct Middle {
@@ -28,14 +30,14 @@ impl Middle {
         work: &Work,
     ) -> Result<Self> {
         let (grid, whole) = (terrain.grid(), search.cost(end));
-        let has_poles = grid.wrap && terrain.costs.uniform().is_none();
+        let on_globe = terrain.costs.uniform().is_none();
         let (mut halfway, mut narrowest, mut least_width) = (None, Vec::new(), Cost::MAX);
         for (count, (spot, left)) in (1usize..).zip(search.walk_back(terrain, end, source)) {
             if count.is_multiple_of(CELLS_PER_CHECK) {
                 work.check()?;
             }
             halfway = halfway.or((2 * left <= whole).then_some(spot));
-            if has_poles {
+            if on_globe {
                 let width = terrain.costs.row(terrain.cell(spot).row).across;
                 if width < least_width {
                     narrowest.clear();
@@ -46,7 +48,8 @@ impl Middle {
                 break;
             }
         }
-        let at_pole = narrowest.len() > (grid.cols as usize / ROUNDING_SHARE).max(2);
+        let is_polar = grid.wrap || least_width < terrain.costs.dearest() / POLAR_NARROWING;
+        let at_pole = is_polar && narrowest.len() > (grid.cols as usize / ROUNDING_SHARE).max(2);
         let spot = if at_pole { narrowest[narrowest.len() / 2] } else { halfway.unwrap_or(source) };
         Ok(Self { spot, at_pole })
     }
