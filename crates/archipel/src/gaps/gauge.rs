@@ -95,7 +95,12 @@ pub(super) enum Form<'a> {
     /// The cost is the number of moves.
     Steps(Connectivity),
     /// The cost is the squared length, in cell heights.
-    Plane { aspect_squared: f64, height: f64 },
+    Plane {
+        aspect_squared: f64,
+        /// No more than that, and safe to compute with in `f32`.
+        rough_aspect_squared: f32,
+        height: f64,
+    },
     /// The cost is the squared length.
     Globe {
         globe: &'a Globe,
@@ -132,7 +137,9 @@ impl<'a> Gauge<'a> {
         let form = match ground.map(Ground::surface) {
             None => Form::Steps(grid.connectivity),
             Some(&Surface::Plane { width, height }) => {
-                Form::Plane { aspect_squared: (width / height).powi(2), height }
+                let aspect_squared = (width / height).powi(2);
+                let rough = if aspect_squared < 1e-18 { 0.0 } else { aspect_squared.min(1e18) };
+                Form::Plane { aspect_squared, rough_aspect_squared: rough as f32, height }
             }
             Some(Surface::Globe(globe)) => {
                 let (equatorial, polar) = globe.radii();

@@ -20,6 +20,7 @@ pub(crate) use gauge::{Extent, Gap, Gauge, keep_least, pair};
 pub(crate) use groups::Groups;
 pub(crate) use nearest::nearest_of_each;
 pub(crate) use shores::{Piece, Shores, pieces_of};
+pub(crate) use sieve::limit;
 pub(crate) use spanning::spanning;
 pub(crate) use tree::{Entry, MIXED, Node, Tree, Visitor};
 pub(crate) use within::within;

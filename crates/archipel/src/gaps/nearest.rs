@@ -13,7 +13,7 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     Extent, Gap, Gauge, Shores,
-    sieve::{LANES, Lanes, limit},
+    sieve::{LANES, Lanes, limit, lowest},
     tree::{Node, Visitor},
 };
 use crate::{
@@ -64,7 +64,7 @@ fn search(
             let farthest = limits.reduce_max();
             let mut quest =
                 Quest { simd, shores, gauge, from, extent: shores.tree.extent(leaf), floor, record_of, limits, farthest, improved: 0, found: &mut found };
-            shores.tree.walk(leaf, open, gauge, &mut stack, &mut quest);
+            shores.tree.walk(simd, leaf, open, gauge, &mut stack, &mut quest);
             for lane in ones(quest.improved) {
                 records[record_of[lane as usize] as usize].offer(found[lane as usize].take());
             }
@@ -129,12 +129,6 @@ fn limits_to_beat<S: Simd>(
     lower.select(f32x16::splat(simd, to_win), f32x16::splat(simd, to_tie))
 }
 
-/// The first lane that holds the least value.
-#[inline(always)]
-fn lowest<S: Simd>(values: f32x16<S>) -> u32 {
-    values.simd_eq(values.reduce_min()).to_bitmask().trailing_zeros()
-}
-
 /// The search from the runs of one leaf.
 struct Quest<'a, S: Simd> {
     simd: S,
@@ -161,8 +155,10 @@ impl<S: Simd> Quest<'_, S> {
         let (run, owner) = (self.from.run(lane), self.from.owner(lane));
         let others = mask32x16::from_bitmask(simd, to.used)
             & !u32x16::from_slice(simd, to.owners).simd_eq(owner);
-        let bounds = others
-            .select(self.gauge.rough_bounds(simd, to, run), f32x16::splat(simd, f32::INFINITY));
+        let bounds = others.select(
+            self.gauge.rough_bounds(simd, &to.boxes(), run),
+            f32x16::splat(simd, f32::INFINITY),
+        );
         let (mut left, mut other) = (others.to_bitmask(), lowest(bounds));
         while left != 0 {
             if let Some(gap) = self.gauge.gap(
@@ -209,11 +205,14 @@ impl<S: Simd> Visitor for Quest<'_, S> {
         let (simd, to) = (self.simd, self.shores.lanes(leaf));
         let (nothing, owners) =
             (f32x16::splat(simd, f32::INFINITY), u32x16::from_slice(simd, self.from.owners));
-        let in_reach =
-            self.gauge.rough_bounds(simd, &to, self.extent).simd_le(self.farthest).to_bitmask();
+        let in_reach = self
+            .gauge
+            .rough_bounds(simd, &to.boxes(), self.extent)
+            .simd_le(self.farthest)
+            .to_bitmask();
         let mut least = nothing;
         for other in ones(to.used & in_reach) {
-            let bounds = self.gauge.rough_bounds(simd, &self.from, to.run(other));
+            let bounds = self.gauge.rough_bounds(simd, &self.from.boxes(), to.run(other));
             least = least.min(owners.simd_eq(to.owner(other)).select(nothing, bounds));
         }
         // The likeliest lane first: it usually rules out the rest of its island's.
@@ -231,7 +230,7 @@ impl<S: Simd> Visitor for Quest<'_, S> {
     }
 
     #[inline(always)]
-    fn reach(&self) -> f64 {
-        self.farthest.into()
+    fn limit(&self) -> f32 {
+        self.farthest
     }
 }

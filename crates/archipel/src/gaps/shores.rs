@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     Extent, Gauge, Groups,
     sieve::{LANES, Lanes},
-    tree::{Entry, MIXED, Tree},
+    tree::{Entry, Tree, sole_owner},
 };
 use crate::{Islands, Result, Span, Work};
 
@@ -116,10 +116,10 @@ impl<'a> Shores<'a> {
         let Slab { rows, lefts, rights, owners, between } = &self.slabs[slab as usize];
         let start = start as usize;
         Lanes {
-            rows: lanes_from(rows, start),
-            lefts: lanes_from(lefts, start),
-            rights: lanes_from(rights, start),
-            owners: lanes_from(owners, start),
+            rows: Lanes::slice(rows, start),
+            lefts: Lanes::slice(lefts, start),
+            rights: Lanes::slice(rights, start),
+            owners: Lanes::slice(owners, start),
             used: (1 << len) - 1,
             between: *between,
         }
@@ -189,11 +189,6 @@ pub(crate) fn pieces_of(islands: &Islands, row: u32) -> impl Iterator<Item = Pie
         owner,
     };
     islands.row(row).iter().map(piece)
-}
-
-#[inline(always)]
-fn lanes_from<T>(field: &[T], start: usize) -> &[T; LANES] {
-    field[start..].first_chunk().expect("a slab is padded")
 }
 
 /// Cuts rows, given with their numbers of runs, into slabs: the rows and the runs of each.
@@ -296,15 +291,6 @@ fn cut_leaves(slab: u32, pieces: &[Piece], groups: &Groups) -> Vec<(Entry, Leaf)
         start += leaf.len();
     }
     leaves
-}
-
-fn sole_owner(mut owners: impl Iterator<Item = u32>) -> u32 {
-    let first = owners.next().unwrap_or(MIXED);
-    if owners.fold(0, |differences, owner| differences | (owner ^ first)) == 0 {
-        first
-    } else {
-        MIXED
-    }
 }
 
 impl Piece {

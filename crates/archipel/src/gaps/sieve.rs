@@ -1,4 +1,4 @@
-//! Rough bounds for sixteen runs at once, which sift out most pairs before any is measured.
+//! Rough bounds for sixteen runs or boxes at once, which sift out most pairs before any is measured.
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
@@ -24,7 +24,29 @@ pub(crate) struct Lanes<'a> {
     pub between: [u32; 2],
 }
 
-impl Lanes<'_> {
+/// [`LANES`] boxes, side by side.
+pub(crate) struct Boxes<'a> {
+    pub tops: &'a [i32; LANES],
+    pub bottoms: &'a [i32; LANES],
+    pub lefts: &'a [i32; LANES],
+    pub rights: &'a [i32; LANES],
+    /// Two rows that all those of interest lie between.
+    pub between: [u32; 2],
+}
+
+impl<'a> Lanes<'a> {
+    /// The lanes from `start` on, of a field that ends in [`LANES`] of padding.
+    #[inline(always)]
+    pub fn slice<T>(field: &[T], start: usize) -> &[T; LANES] {
+        field[start..].first_chunk().expect("the field is padded")
+    }
+
+    #[inline(always)]
+    pub fn boxes(&self) -> Boxes<'a> {
+        let Self { rows, lefts, rights, between, .. } = *self;
+        Boxes { tops: rows, bottoms: rows, lefts, rights, between }
+    }
+
     #[inline(always)]
     pub fn run(&self, lane: u32) -> Extent {
         let lane = lane as usize % LANES;
@@ -50,31 +72,34 @@ pub(crate) fn limit(cost: f64) -> f32 {
     (cost * (1.0 + 4e-6)) as f32
 }
 
+/// The first lane that holds the least value.
+#[inline(always)]
+pub(crate) fn lowest<S: Simd>(values: f32x16<S>) -> u32 {
+    values.simd_eq(values.reduce_min()).to_bitmask().trailing_zeros()
+}
+
 impl Gauge<'_> {
     /// For each lane, a bound on the cost to `extent`, which may be a rounding error too high.
     #[inline(always)]
-    pub fn rough_bounds<S: Simd>(&self, simd: S, lanes: &Lanes, extent: Extent) -> f32x16<S> {
-        let rows = i32x16::from_slice(simd, lanes.rows);
+    pub fn rough_bounds<S: Simd>(&self, simd: S, lanes: &Boxes, extent: Extent) -> f32x16<S> {
+        let (tops, bottoms) =
+            (i32x16::from_slice(simd, lanes.tops), i32x16::from_slice(simd, lanes.bottoms));
         let (lefts, rights) =
             (i32x16::from_slice(simd, lanes.lefts), i32x16::from_slice(simd, lanes.rights));
-        let [top, bottom, left, right] = [extent.top, extent.bottom, extent.left, extent.right];
-        let rows = (rows - bottom).max(i32x16::splat(simd, top) - rows);
-        let mut cols = (lefts - right).max(i32x16::splat(simd, left) - rights);
-        if self.period < f64::from(i32::MAX) + 1.0 {
+        let (Extent { top, bottom, left, right }, inset) = (extent, self.inset);
+        let rows = (tops - (bottom + inset)).max(i32x16::splat(simd, top - inset) - bottoms);
+        let mut cols = (lefts - (right + inset)).max(i32x16::splat(simd, left - inset) - rights);
+        if self.period.is_finite() {
             let widest = (rights - left).max(i32x16::splat(simd, right) - lefts);
-            cols = cols.min(i32x16::splat(simd, self.period as i32) - widest);
-        } else if self.period.is_finite() {
-            cols = cols.min((self.period - f64::from(i32::MAX)) as i32);
+            // A period beyond `i32` is cut short, which only loosens the bound.
+            cols = cols.min(i32x16::splat(simd, self.period as i32 - inset) - widest);
         }
-        let rows: f32x16<S> = (rows.max(self.inset) - self.inset).to_float();
-        let cols: f32x16<S> = (cols.max(self.inset) - self.inset).to_float();
+        let (rows, cols): (f32x16<S>, f32x16<S>) = (rows.max(0).to_float(), cols.max(0).to_float());
         match self.form {
             Form::Steps(Connectivity::Four) => rows + cols,
             Form::Steps(Connectivity::Eight) => rows.max(cols),
-            Form::Plane { aspect_squared, .. } => {
-                let aspect_squared =
-                    if aspect_squared < 1e-18 { 0.0 } else { aspect_squared.min(1e18) };
-                rows * rows + cols * cols * aspect_squared as f32
+            Form::Plane { rough_aspect_squared, .. } => {
+                rows * rows + cols * cols * rough_aspect_squared
             }
             // The chord, from the least that a row and a column can measure. Both parts are sines,
             // by a series cut where it falls short.
@@ -101,7 +126,8 @@ impl Gauge<'_> {
         extent: Extent,
         limits: f32x16<S>,
     ) -> u64 {
-        let near = among & self.rough_bounds(simd, lanes, extent).simd_le(limits).to_bitmask();
+        let near =
+            among & self.rough_bounds(simd, &lanes.boxes(), extent).simd_le(limits).to_bitmask();
         match self.form {
             Form::Globe { row_length, .. } => {
                 match near & limits.simd_gt((FAR_ROWS * row_length).powi(2)).to_bitmask() {

@@ -58,7 +58,7 @@ pub(crate) fn within(
                     left &= !lanes;
                     if owner != owners {
                         let mut quest = Quest { simd, shores, gauge, from, owner, reach, best: &mut best };
-                        shores.tree.walk(leaf, lanes, gauge, &mut stack, &mut quest);
+                        shores.tree.walk(simd, leaf, lanes, gauge, &mut stack, &mut quest);
                     }
                 });
                 if best.len() >= counted + COUNT_EVERY {
@@ -145,7 +145,7 @@ impl<S: Simd> Visitor for Quest<'_, S> {
     }
 
     #[inline(always)]
-    fn reach(&self) -> f64 {
-        self.reach
+    fn limit(&self) -> f32 {
+        limit(self.reach)
     }
 }

@@ -8,8 +8,10 @@ use super::{Atlas, Findings, Quest, region::Part};
 use crate::{
     Cell, Result,
     gaps::{
-        Entry, Extent, Gauge, Groups, MIXED, Node, Piece, Shores, Tree, Visitor, nearest_of_each,
+        Entry, Extent, Gauge, Groups, MIXED, Node, Piece, Shores, Tree, Visitor, limit,
+        nearest_of_each,
     },
+    simd::vectorized,
 };
 
 /// One tile's runs, bound for other tiles.
@@ -74,7 +76,8 @@ impl Atlas {
                 let (extent, owner) = (tallies[part].extent, self.island_of_part[part]);
                 let reach = reaches[owner as usize - 1];
                 let mut scout = Scout { gauge: &gauge, extent, owner, reach, leaves: Vec::new() };
-                tree.walk(leaf_of_part[part]?, 1, &gauge, &mut stack, &mut scout);
+                let leaf = leaf_of_part[part]?;
+                vectorized!(simd => tree.walk(simd, leaf, 1, &gauge, &mut stack, &mut scout));
                 let mut others = scout
                     .leaves
                     .iter()
@@ -156,7 +159,7 @@ impl Visitor for Scout<'_> {
         self.leaves.push(leaf);
     }
 
-    fn reach(&self) -> f64 {
-        self.reach
+    fn limit(&self) -> f32 {
+        limit(self.reach)
     }
 }

@@ -65,7 +65,6 @@ pub(super) fn run(threads: usize, worker: &(dyn Fn() + Sync), poll: &dyn Fn()) {
         for _ in 0..taken {
             scope.spawn(|_| {
                 let _done = Done(&shift);
-
                 worker();
             });
         }
