@@ -114,3 +114,10 @@ def test_longitudes_may_start_again_or_lie_along_a_bare_dimension(dims, longitud
 def test_a_lone_row_has_square_cells():
     array = xarray.DataArray(ROW[:1], {"y": [4e6], "x": [0, 30, 60, 90]}, ("y", "x"))
     assert_equal(archipel.islands(array.rio.write_crs(32633))["area"], [900, 900])
+
+
+def test_two_values_for_missing_cells_are_refused():
+    cells = xarray.DataArray([[1, 9, 8]], attrs={"_FillValue": 9, "missing_value": 8})
+    with pytest.raises(ValueError, match=r"several values for missing cells, \[8, 9\]"):
+        archipel.label(cells)
+    assert archipel.label(cells.assign_attrs(missing_value=np.nan))[1] == 2

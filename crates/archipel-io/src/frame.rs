@@ -3,7 +3,7 @@
 use archipel::{ColumnValues, GapRule, Grid, Ground, Metric, Rules, Table, Work};
 
 use crate::draw::Posture;
-use crate::{CellSize, Error, Georeference, MetricName, Result, Settings, read};
+use crate::{CellSize, Error, Georeference, MetricName, Note, Result, Settings, read};
 
 /// The table columns that name a place, each with the names of its coordinates.
 const PLACES: [[&str; 4]; 5] = [
@@ -22,7 +22,7 @@ pub struct Frame {
     is_euclidean: bool,
     cell_size: Option<CellSize>,
     georeference: Option<Georeference>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
 }
 
 impl Frame {
@@ -57,9 +57,9 @@ impl Frame {
         let (gap_rule, cell_size, mut notes) =
             (settings.gap_rule(), settings.cell_size, Vec::new());
         if circles && settings.wrap.is_none() {
-            notes.push(
+            notes.push(Note::Default(
                 "the map spans 360°, so its east edge meets its west (--no-wrap parts them)".into(),
-            );
+            ));
         }
         let mut frame = Self { rules, gap_rule, is_euclidean, cell_size, georeference, notes };
         if let (Some(georeference), Some(rows)) = (frame.measured_by(), rows) {
@@ -107,7 +107,7 @@ impl Frame {
     }
 
     /// What the user should be told about how the map was read.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 

@@ -20,6 +20,7 @@ mod error;
 mod frame;
 mod georef;
 mod map;
+mod note;
 mod read;
 mod settings;
 pub mod write;
@@ -28,6 +29,7 @@ pub use error::{Error, Result};
 pub use frame::Frame;
 pub use georef::{Georeference, LonLat};
 pub use map::Map;
+pub use note::Note;
 pub use read::{Input, Queries};
 pub use settings::{CellSize, Job, MetricName, Settings};
 

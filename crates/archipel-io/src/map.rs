@@ -4,7 +4,7 @@ use archipel::{GapRule, Islands, Metric, RowSource, Table, Work};
 
 use crate::draw::{Posture, Scene};
 use crate::read::{self, Input, Opened};
-use crate::{Frame, Georeference, Result, Settings};
+use crate::{Frame, Georeference, Note, Result, Settings};
 
 /// A map that has been read, ready to be measured.
 pub struct Map {
@@ -20,7 +20,7 @@ impl Map {
         let Opened { mut source, land, georeference, notes } = read::open(input, settings, work)?;
         let settings = Settings { land, band: None, ..settings.clone() };
         let mut map = Self::from_source(source.as_mut(), georeference, &settings, work)?;
-        map.frame.notes.splice(..0, notes);
+        map.frame.notes.splice(..0, notes.into_iter().map(Note::Doubt));
         Ok(map)
     }
 
@@ -72,7 +72,7 @@ impl Map {
     }
 
     /// What the user should be told about how the map was read.
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Note] {
         self.frame.notes()
     }
 

@@ -3,6 +3,7 @@
 use std::error::Error as StdError;
 
 use archipel::Error;
+use archipel_io::Note;
 use pyo3::{
     create_exception,
     exceptions::{PyMemoryError, PyOSError, PyUserWarning, PyValueError},
@@ -49,14 +50,11 @@ pub fn warn(py: Python, note: &str) -> PyResult<()> {
 }
 
 /// Warns of each doubt about how a map was read.
-pub fn warn_of_notes(py: Python, notes: &[String]) -> PyResult<()> {
-    notes.iter().filter(|note| is_doubt(note)).try_for_each(|note| warn(py, note))
-}
-
-/// Whether a note is worth a warning. It is not if it only restates a default: that the whole globe
-/// wraps, or that a map without a CRS is measured in its own unit.
-fn is_doubt(note: &str) -> bool {
-    !note.contains("--no-wrap") && !note.contains("has no CRS")
+pub fn warn_of_notes(py: Python, notes: &[Note]) -> PyResult<()> {
+    notes.iter().try_for_each(|note| match note {
+        Note::Doubt(text) => warn(py, text),
+        Note::Default(_) => Ok(()),
+    })
 }
 
 fn respell(py: Python, message: &str) -> PyResult<String> {

@@ -7,7 +7,7 @@ use super::lonlat::convert;
 use super::proj::ProjString;
 use super::{Georeference, epsg};
 use crate::draw::Posture;
-use crate::{Error, Result};
+use crate::{Error, Note, Result};
 
 /// The unit of lengths whose unit nobody named.
 pub(crate) const UNNAMED_UNIT: &str = "map units";
@@ -119,9 +119,13 @@ impl Georeference {
         }
     }
 
-    pub(crate) fn unit_note(&self) -> Option<String> {
+    pub(crate) fn unit_note(&self) -> Option<Note> {
         let cause = self.unknown_unit()?;
-        Some(format!("{cause}, so lengths are in the unit of its coordinates (--crs can name it)"))
+        let has_none = self.crs.is_none() && self.crs_fault.is_none();
+        let note = if has_none { Note::Default } else { Note::Doubt };
+        Some(note(format!(
+            "{cause}, so lengths are in the unit of its coordinates (--crs can name it)"
+        )))
     }
 
     pub(crate) fn ground(&self, grid: Grid, work: &Work) -> Result<Ground> {

@@ -100,7 +100,7 @@ fn pnm_values_are_not_rescaled() {
     let picture = b"P6 3 1 255\n\x2e\x8b\x57\0\0\0\xff\xff\xff";
     assert_eq!(read(picture, ""), [[0x2e8b57, 0, 0xffffff]]);
     assert_eq!(read(picture, "#2e8b57"), [[1, 0, 0]]);
-    assert!(open(picture, &labelling("255")).unwrap().notes()[0].contains("#ffffff"));
+    assert!(open(picture, &labelling("255")).unwrap().notes()[0].to_string().contains("#ffffff"));
     assert_eq!(
         classes(&open(picture, &Settings { band: Some(2), ..labelling("") }).unwrap()),
         [[0x8b, 0, 0xff]]

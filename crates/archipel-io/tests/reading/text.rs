@@ -124,7 +124,7 @@ fn a_first_line_that_could_be_a_size_or_a_row_gets_a_note() {
     ] {
         let map = open(text, &Settings::default()).unwrap();
         assert_eq!(map.islands().grid().rows, rows, "{text:?}");
-        assert!(map.notes()[0].contains(note), "{text:?}");
+        assert!(map.notes()[0].to_string().contains(note), "{text:?}");
     }
     assert!(open("2\n1 0\n0 1\n", &Settings::default()).unwrap().notes().is_empty());
     let tall = format!("100000 2\n{}", "1 0\n".repeat(100_000));

@@ -1,5 +1,6 @@
 """Where an xarray `DataArray` lies, by the CF conventions and rioxarray's. Imports neither."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,11 +74,17 @@ def _indexed_by_place(array: Any) -> Any:
 
 def _nodata(array: Any) -> float | None:
     # A value in `encoding` is left out: xarray has already turned those cells into NaN.
-    for key in ("_FillValue", "missing_value", "nodata", "nodatavals"):
-        if array.attrs.get(key) is not None:
-            value: float | None = np.ravel(array.attrs[key]).tolist()[0]
-            return value
-    return None
+    keys = ("_FillValue", "missing_value", "nodata", "nodatavals")
+    stated = (array.attrs[key] for key in keys if array.attrs.get(key) is not None)
+    listed = (each for value in stated for each in np.ravel(value).tolist())
+    # NaN is not land anyway, so it is no rival to the others.
+    values: set[float] = {each for each in listed if each is not None and not math.isnan(each)}
+    if len(values) > 1:
+        raise ValueError(
+            f"the map names several values for missing cells, {sorted(values)}: "
+            "mask them first, as xarray does when it opens a file with mask_and_scale=True"
+        )
+    return next(iter(values), None)
 
 
 def _direction(array: Any, dim: object) -> str | None:
@@ -129,7 +136,7 @@ def _edge_and_step(coordinate: Any, stored_edge: float, stored_step: float) -> t
     if not np.abs(centres - first - step * np.arange(count)).max() <= abs(step) / 100 + rounding:
         raise _UnevenError(
             f"the coordinate {coordinate.name!r} is not evenly spaced, so the cells have no one "
-            'size: resample the map, or give cell_size= or metric="steps"'
+            "size: resample the map or, if it is a mosaic, fill in the missing tiles"
         )
     # The stored figures are free of the coordinates' rounding, so use them where they still hold.
     slack = abs(step) * 1e-6 + rounding

@@ -153,12 +153,9 @@ impl<'a> DistanceMap<'a> {
                 islands: islands.split_off_mut(..count).unwrap_or_default(),
             });
         }
-        // Threads start far apart, or they would wait for each other's fresh pages of memory.
-        let share = parts.len().div_ceil(work.threads()) as u32;
-        parts.sort_by_key(|part| (part.index - first_row / self.bands.height) % share);
         let nanoseconds =
             if matches!(self.method, Method::Steps(_)) { cells / 2 } else { 2 * cells };
-        work.map(parts, nanoseconds as u64, |part| self.fill_part(part))?;
+        work.map(work.far_apart(parts), nanoseconds as u64, |part| self.fill_part(part))?;
         Ok(())
     }
 
