@@ -327,5 +327,5 @@ def test_a_write_that_fails_midway_leaves_the_older_file(tmp_path):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
     )
     assert done.returncode == 1
-    assert sorted(os.listdir()) == ["map.npy", "out.npy"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["map.npy", "out.npy"]
     assert (tmp_path / "out.npy").read_text() == "older"

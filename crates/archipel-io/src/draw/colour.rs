@@ -1,5 +1,7 @@
 //! The colours of every picture.
 
+use std::collections::BTreeMap;
+
 /// Red, green and blue.
 pub(super) type Rgb = [u8; 3];
 
@@ -27,22 +29,34 @@ const ISLANDS: [Rgb; 13] = [
 ];
 
 /// Gives each island its colour.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone)]
 pub(super) struct Palette {
-    /// An island that takes another colour than its number gives it.
-    moved: Option<u32>,
+    /// The islands that take another colour than their number gives them.
+    moved: BTreeMap<u32, usize>,
 }
 
 impl Palette {
-    /// A palette in which these two islands differ.
-    pub fn telling_apart(a: u32, b: u32) -> Self {
-        let clash = a != b && Self::default().island(a) == Self::default().island(b);
-        Self { moved: clash.then_some(b) }
+    /// A palette in which the islands of each pair differ, as far as the colours go round.
+    pub fn telling_apart(pairs: impl IntoIterator<Item = (u32, u32)>) -> Self {
+        let mut pairs: Vec<_> = pairs.into_iter().map(|(a, b)| (a.max(b), a.min(b))).collect();
+        pairs.sort_unstable();
+        let mut palette = Self { moved: BTreeMap::new() };
+        for earlier in pairs.chunk_by(|a, b| a.0 == b.0) {
+            let (island, usual) = (earlier[0].0, palette.index(earlier[0].0));
+            let taken = earlier.iter().fold(0, |taken, pair| taken | 1 << palette.index(pair.1));
+            let mut choices = (0..ISLANDS.len()).map(|turn| (usual + 6 * turn) % ISLANDS.len());
+            let free = choices.find(|index| taken & 1u32 << index == 0);
+            palette.moved.extend(free.filter(|&index| index != usual).map(|index| (island, index)));
+        }
+        palette
     }
 
-    pub fn island(self, island: u32) -> Rgb {
-        let shift = if self.moved == Some(island) { ISLANDS.len() / 2 } else { 0 };
-        ISLANDS[(island as usize - 1 + shift) % ISLANDS.len()]
+    fn index(&self, island: u32) -> usize {
+        self.moved.get(&island).copied().unwrap_or((island as usize - 1) % ISLANDS.len())
+    }
+
+    pub fn island(&self, island: u32) -> Rgb {
+        ISLANDS[self.index(island)]
     }
 }
 

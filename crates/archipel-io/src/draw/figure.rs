@@ -91,7 +91,7 @@ impl Scene<'_> {
 
     /// The part of the scene in `view`, given its samples.
     pub(super) fn panel(&self, view: &View, samples: &[Sample]) -> Canvas {
-        let palette = self.palette();
+        let palette = &self.palette();
         let mut canvas = Canvas::filled(view.width, view.height, SEA);
         let cols: Vec<u32> = (0..view.width).map(|x| view.cell_at(x, 0).col).collect();
         for y in 0..view.height {
@@ -153,7 +153,7 @@ impl Scene<'_> {
 }
 
 /// Darkens each island's pixels that lie beside the sea or another island.
-fn outline_islands(canvas: &mut Canvas, samples: &[Sample], palette: Palette) {
+fn outline_islands(canvas: &mut Canvas, samples: &[Sample], palette: &Palette) {
     let width = canvas.width;
     let mut compare = |a: usize, b: usize| {
         if samples[a].island != samples[b].island {

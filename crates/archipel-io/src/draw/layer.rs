@@ -3,7 +3,7 @@
 use archipel::{Cell, Grid};
 
 /// No picture has a longer side.
-const MAX_SIDE: u32 = 1600;
+pub(super) const MAX_SIDE: u32 = 1600;
 
 /// One value for each square block of cells.
 #[derive(Clone)]

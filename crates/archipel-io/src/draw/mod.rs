@@ -13,7 +13,7 @@ mod posture;
 mod terminal;
 mod view;
 
-use archipel::{Cell, Islands};
+use archipel::{Cell, Connectivity, Islands};
 
 pub use self::gif::Gif;
 pub use overlay::{Depths, Fronts, Overlay};
@@ -72,7 +72,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The colour of the pixel on `cell`. Any land tints it well, so that islets show on a huge map.
-    fn colour(&self, cell: Cell, sample: Sample, palette: Palette) -> Rgb {
+    fn colour(&self, cell: Cell, sample: Sample, palette: &Palette) -> Rgb {
         let plain = match sample.island {
             0 => SEA,
             island => blend(SEA, palette.island(island), 0.4 + 0.6 * sample.cover),
@@ -80,15 +80,44 @@ impl<'a> Scene<'a> {
         self.overlay.map_or(plain, |overlay| overlay.tint(cell, plain, sample.cover, palette))
     }
 
-    /// The two islands at a route's ends never share a colour, unless a search already coloured them.
+    /// Islands that touch differ in colour, on a map small enough for that to show. So do the two at
+    /// a route's ends, unless a search already coloured them.
     fn palette(&self) -> Palette {
-        let island = |cell: Cell| self.islands.island_at(cell);
-        match (self.lines, self.overlay) {
-            (Lines::Route(&[from, .., to]), None) => match (island(from), island(to)) {
-                (Some(a), Some(b)) => Palette::telling_apart(a, b),
-                _ => Palette::default(),
-            },
-            _ => Palette::default(),
+        let (islands, mut pairs) = (self.islands, Vec::new());
+        let grid = islands.grid();
+        for row in (0..grid.rows).take_while(|_| grid.rows.max(grid.cols) <= layer::MAX_SIDE) {
+            let here = islands.row(row);
+            for other in (row..grid.rows).take(2).map(|row| islands.row(row)) {
+                here.contacts(other, Connectivity::Eight, |a, b| {
+                    pairs.extend(Some((here.islands[a], other.islands[b])).filter(|(a, b)| a != b));
+                });
+            }
+        }
+        if let (Lines::Route(&[from, .., to]), None) = (self.lines, self.overlay) {
+            pairs
+                .extend(islands.island_at(from).zip(islands.island_at(to)).filter(|(a, b)| a != b));
+        }
+        Palette::telling_apart(pairs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use archipel_testkit::shapes;
+
+    use super::*;
+
+    #[test]
+    fn touching_islands_differ_in_colour() {
+        let map = shapes::noise(30, 30, 0.8, 4, 1);
+        let (islands, labels) = (map.islands(1), map.labels().0);
+        let (palette, around) =
+            (Scene::new(&islands).palette(), map.clone().with(Connectivity::Eight, false));
+        for cell in map.land() {
+            for other in around.neighbours(cell).filter(|&other| map.at(other) != 0) {
+                let [a, b] = [cell, other].map(|cell| labels[map.index(cell)]);
+                assert_eq!(palette.island(a) == palette.island(b), a == b);
+            }
         }
     }
 }

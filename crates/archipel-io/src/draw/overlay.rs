@@ -96,7 +96,7 @@ pub enum Overlay<'a> {
 
 impl Overlay<'_> {
     /// The colour of `cell` where it has `cover` of land in the colour `plain`.
-    pub(super) fn tint(self, cell: Cell, plain: Rgb, cover: f32, palette: Palette) -> Rgb {
+    pub(super) fn tint(self, cell: Cell, plain: Rgb, cover: f32, palette: &Palette) -> Rgb {
         match self {
             Self::Depths(_) if cover > 0.0 => plain,
             Self::Depths(depths) => colour::depth(depths.share(cell)),

@@ -57,7 +57,7 @@ impl Scene<'_> {
 
     /// A glyph per cell.
     fn letters(&self, view: &View, samples: &[Sample]) -> Vec<Glyph> {
-        let palette = self.palette();
+        let palette = &self.palette();
         let glyph = |(at, &sample): (usize, &Sample)| {
             self.overlaid(view, at, sample, palette).unwrap_or(match sample.island {
                 0 => Glyph { symbol: '.', style: Style::new().dimmed() },
@@ -72,7 +72,7 @@ impl Scene<'_> {
 
     /// A glyph per two pixels, one above the other.
     fn blocks(&self, view: &View, samples: &[Sample]) -> Vec<Glyph> {
-        let palette = self.palette();
+        let palette = &self.palette();
         let borders_another = |at: usize, island: u32| {
             let right = (!(at + 1).is_multiple_of(view.width)).then_some(at + 1);
             let beside =
@@ -99,7 +99,7 @@ impl Scene<'_> {
         uppers.map(glyph).collect()
     }
 
-    fn overlaid(&self, view: &View, at: usize, sample: Sample, palette: Palette) -> Option<Glyph> {
+    fn overlaid(&self, view: &View, at: usize, sample: Sample, palette: &Palette) -> Option<Glyph> {
         let (overlay, cell) = (self.overlay?, view.cell_at(at % view.width, at / view.width));
         let symbol = overlay.digit(cell, sample.cover)?;
         let tint = self.colour(cell, sample, palette);

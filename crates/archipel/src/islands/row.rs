@@ -50,7 +50,7 @@ impl<'a> Row<'a> {
     /// Calls `touch` with the indices of each run here and each run of an adjacent row that are
     /// neighbours, whatever their classes, and not counting the seam of a wrapped map.
     #[inline]
-    pub(crate) fn contacts(
+    pub fn contacts(
         self,
         other: Row,
         connectivity: Connectivity,
