@@ -145,8 +145,8 @@ impl<'a> Sweeps<'a> {
             if let Some(before) = before {
                 self.follow(own.row_mut(), before);
             }
-            steps.copy_from_slice(own.row().0);
-            islands.copy_from_slice(own.row().1);
+            copy_row(own.row().0, steps);
+            copy_row(own.row().1, islands);
             before = Some((steps, islands));
         }
         let mut before = self.below.get(index).map(Front::row);
@@ -172,5 +172,14 @@ impl<'a> Sweeps<'a> {
             let outward = if wrap { other_edge } else { edge };
             take_nearer((steps, islands), edge, before, [outward, edge, inward], 1);
         }
+    }
+}
+
+/// Copies a kilobyte at a time. For more, `memcpy` takes an instruction that is several times
+/// slower on Zen 3 when, as in a NumPy array, the target starts just past a page boundary.
+#[inline(always)]
+fn copy_row(from: &[u32], to: &mut [u32]) {
+    for (from, to) in from.chunks(256).zip(to.chunks_mut(256)) {
+        to.copy_from_slice(from);
     }
 }

@@ -88,7 +88,7 @@ impl Bridge {
 
 /// The fewest cells that join two others under the grid's connectivity, along the straight line
 /// between them, in order and without the two.
-fn line_between(grid: Grid, from: Cell, to: Cell) -> Vec<Cell> {
+pub(crate) fn line_between(grid: Grid, from: Cell, to: Cell) -> Vec<Cell> {
     let (down, right) =
         (i64::from(to.row) - i64::from(from.row), grid.col_offset(from.col, to.col));
     let (rows, cols) = (down.unsigned_abs(), right.unsigned_abs());

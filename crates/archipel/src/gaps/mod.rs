@@ -14,8 +14,8 @@ mod spanning;
 mod tree;
 mod within;
 
-pub(crate) use bridge::reserve_line;
 pub use bridge::{Bridge, bridge};
+pub(crate) use bridge::{line_between, reserve_line};
 pub(crate) use gauge::{Extent, Gap, Gauge, keep_least, pair};
 pub(crate) use groups::Groups;
 pub(crate) use nearest::nearest_of_each;

@@ -8,6 +8,10 @@ use crate::{Error, Result, simd::vectorized};
 /// The cells that a thread takes at a time.
 const CHUNK: RangeInclusive<usize> = 1 << 15..=1 << 19;
 
+/// The cells in a stroke of paint, on a busy map and on others.
+const SHORT: usize = 8;
+const LONG: usize = 32;
+
 impl Islands {
     /// The island number of every cell, 0 off land, in row-major order.
     pub fn labels(&self) -> Result<Vec<u32>> {
@@ -32,9 +36,9 @@ impl Islands {
         let chunks = labels.chunks_mut(chunk_rows * cols).zip((first_row..).step_by(chunk_rows));
         self.work.map(self.work.far_apart(chunks), cost, |(labels, first_row)| {
             vectorized!(_ => if is_busy {
-                self.paint_rows::<8>(first_row, labels, cols);
+                self.paint_rows::<SHORT>(first_row, labels, cols);
             } else {
-                self.paint_rows::<32>(first_row, labels, cols);
+                self.paint_rows::<LONG>(first_row, labels, cols);
             });
             Ok(())
         })?;
@@ -46,11 +50,26 @@ impl Islands {
     fn paint_rows<const LANES: usize>(&self, first_row: u32, labels: &mut [u32], cols: usize) {
         for row in 0..labels.len() / cols {
             let (labels, runs) = (&mut labels[row * cols..], self.row(first_row + row as u32));
+            // With short strokes, the sea is painted up to a stroke beyond `painted`.
             let mut painted = 0;
+            fill::<LANES>(labels, 0, labels.len().min(LANES), 0);
             for (span, island) in runs.iter() {
-                fill::<LANES>(labels, painted, span.start as usize, 0);
-                painted = span.end as usize;
-                fill::<LANES>(labels, span.start as usize, painted, island);
+                let (start, end) = (span.start as usize, span.end as usize);
+                let is_short = LANES == SHORT && (start - painted).max(end - start) <= LANES;
+                match labels.get_mut(start..start + 2 * LANES) {
+                    Some(strokes) if is_short => {
+                        strokes[..LANES].fill(island);
+                        strokes[(end - start).min(LANES)..][..LANES].fill(0);
+                    }
+                    _ => {
+                        fill::<LANES>(labels, painted, start, 0);
+                        fill::<LANES>(labels, start, end, island);
+                        if LANES == SHORT {
+                            fill::<LANES>(labels, end, labels.len().min(end + LANES), 0);
+                        }
+                    }
+                }
+                painted = end;
             }
             fill::<LANES>(labels, painted, cols, 0);
         }

@@ -34,11 +34,11 @@ impl Forest {
 
     /// Replaces each parent with the set's number, counted from 0, and returns how many there are.
     pub fn number(&mut self) -> u32 {
-        let mut sets = 0;
-        for member in 0..self.0.len() {
-            let parent = self.0[member] as usize;
-            self.0[member] = sets;
-            self.0[member] = self.0[parent];
+        let (parents, mut sets) = (&mut self.0[..], 0);
+        for member in 0..parents.len() {
+            let parent = parents[member] as usize;
+            let inherited = parents[parent.min(member)];
+            parents[member] = std::hint::select_unpredictable(parent == member, sets, inherited);
             sets += u32::from(parent == member);
         }
         sets

@@ -41,8 +41,12 @@ pub(super) fn join(
 
     let runs: usize = bands.iter().map(|band| band.spans.len()).sum();
     work.map(bands.iter_mut().zip(first_pieces), runs as u64 / 2, |(band, first_piece)| {
-        let numbers = &numbers[first_piece as usize..];
-        band.labels.iter_mut().for_each(|label| *label = numbers[*label as usize] + 1);
+        let (labels, numbers) = (band.labels.iter_mut(), &numbers[first_piece as usize..]);
+        match count {
+            1 => labels.for_each(|label| *label = 1),
+            _ if count == pieces => labels.for_each(|label| *label += first_piece + 1),
+            _ => labels.for_each(|label| *label = numbers[*label as usize] + 1),
+        }
         band.classes = Classes::All(1);
         Ok(())
     })?;

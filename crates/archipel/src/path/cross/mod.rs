@@ -12,7 +12,10 @@ use flood::{Outcome, Terms, flood};
 use toll::{Price, Tolls};
 use window::Window;
 
-use crate::{Cell, Connectivity, Grid, Islands, Result, Work, gaps::reserve_line};
+use crate::{
+    Cell, Connectivity, Islands, Result, Work,
+    gaps::{line_between, reserve_line},
+};
 
 /// A shortest walk between `ends`. It takes O(cells · `walls`) time and space at worst, for the
 /// cells within its length of both ends, and a second thread if it is `alone`.
@@ -27,7 +30,8 @@ pub(super) fn walk(
         cells.iter().filter(|&&cell| land.island_at(cell).is_none()).count() as u64
     };
     reserve_line(land, ends)?;
-    let straight = straight_walk(grid, ends);
+    let mut straight = [&ends[..1], &line_between(grid, ends[0], ends[1]), &ends[1..]].concat();
+    straight.dedup();
     if walls_among(&straight) <= walls {
         return Ok(Some(straight));
     }
@@ -56,24 +60,6 @@ pub(super) fn walk(
             _ => (least, detour, backward) = (direct + detour + 1, 3 * detour, !backward),
         }
     }
-}
-
-/// A walk of the fewest steps, close to the straight line.
-fn straight_walk(grid: Grid, [start, goal]: [Cell; 2]) -> Vec<Cell> {
-    let (down, right) =
-        (i64::from(goal.row) - i64::from(start.row), grid.col_offset(start.col, goal.col));
-    let steps =
-        i64::from(grid.connectivity.steps(down.unsigned_abs() as u32, right.unsigned_abs() as u32));
-    let after = |step: i64| {
-        let rows = down.abs() * step / steps.max(1);
-        let cols = match grid.connectivity {
-            Connectivity::Four => step - rows,
-            Connectivity::Eight => right.abs() * step / steps.max(1),
-        };
-        let col = (i64::from(start.col) + cols * right.signum()).rem_euclid(grid.cols.into());
-        Cell::new((i64::from(start.row) + rows * down.signum()) as u32, col as u32)
-    };
-    (0..=steps).map(after).collect()
 }
 
 /// Searches one window, for a walk known to take at least `least` steps. If that many are also the
