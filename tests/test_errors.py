@@ -21,6 +21,7 @@ SEA = [[1, 0, 1]]
         (np.zeros((1, 1), "M8[s]"), TypeError, "datetime64"),
         ([[0.25, 1]], ValueError, r'0\.25.*land="0\.5\.\."'),
         (["#.", ".#"], ValueError, "land="),
+        (["LW", "LL", "L"], ValueError, "line 3, column 2: expected 2 cells"),
         ("no--such--land.tif", FileNotFoundError, "no--such--land.tif"),
         (".", OSError, "directory"),
     ],

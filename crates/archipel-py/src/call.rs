@@ -39,10 +39,10 @@ impl Call {
         let call = if let Ok(values) = source.cast() {
             reader.array(values, None, Place::default())
         } else if source.is_instance_of::<PyString>() {
-            reader.input(Input::Path(source.extract::<PathBuf>()?))
+            reader.input(Input::Path(source.extract::<PathBuf>()?), 0)
         } else if let Ok(text) = source.cast::<PyBytes>() {
-            // The reader's notes are about the header, which is ours.
-            return reader.input(Input::reader(text.as_bytes()));
+            // The first line is a header of ours. The reader's notes are about that.
+            return reader.input(Input::reader(text.as_bytes()), 1);
         } else {
             let (values, mask, place): (Array, Option<Array>, Place) = source.extract()?;
             reader.array(&values, mask.as_ref(), place)
@@ -69,9 +69,17 @@ struct Reader<'py> {
 }
 
 impl Reader<'_> {
-    fn input(self, input: Input) -> PyResult<Call> {
+    /// Errors count lines from the one after `added_lines`.
+    fn input(self, input: Input, added_lines: u64) -> PyResult<Call> {
         let Self { py, settings, work, signals } = self;
-        let map = detached(py, &signals, || Ok(Map::open(input, &settings, &work)?))?;
+        let map = detached(py, &signals, || {
+            Map::open(input, &settings, &work).map_err(|mut error| {
+                if let archipel_io::Error::Text { line, .. } = &mut error {
+                    *line -= added_lines;
+                }
+                error.into()
+            })
+        })?;
         let grid = map.islands().grid();
         Ok(Call { map, shape: [grid.rows as usize, grid.cols as usize], signals })
     }

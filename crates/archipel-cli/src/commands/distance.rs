@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use archipel::{DistanceMap, Metric, Result};
+use archipel::Result;
 use archipel_io::draw::{Depths, Overlay, Scene};
-use archipel_io::write::{RasterWriter, Sample};
-use archipel_io::{Job, Map};
+use archipel_io::{Job, write};
 use clap::Args;
 
 use crate::options::{Common, PictureOptions};
@@ -47,12 +46,9 @@ impl Distance {
             task.open(&self.common.settings(if numbered { Job::Measure } else { Job::Distance }))?;
 
         let mut depths = pictures.wanted().then(|| Depths::new(map.islands().grid()));
-        let write = if matches!(map.metric(), Metric::Steps) {
-            write_bands::<u32>
-        } else {
-            write_bands::<f32>
-        };
-        write(&mut task, &map, &distances, nearest.as_ref(), depths.as_mut())?;
+        let distances = distances.create(&mut task)?;
+        let nearest = nearest.map(|file| file.create(&mut task)).transpose()?;
+        write::write_distances(&map, distances, nearest, depths.as_mut())?;
 
         let unit = map.metric().unit();
         let summary = match &depths {
@@ -67,44 +63,4 @@ impl Distance {
         task.console.note(summary);
         Ok(())
     }
-}
-
-/// Computes a band of rows for each thread, hands them to the files, and repeats.
-fn write_bands<T: Sample + archipel::Distance + Into<f64>>(
-    task: &mut Task,
-    map: &Map,
-    distances: &RasterFile,
-    nearest: Option<&RasterFile>,
-    mut depths: Option<&mut Depths>,
-) -> Result<()> {
-    let prepare = if nearest.is_some() { DistanceMap::with_nearest } else { DistanceMap::new };
-    let source = prepare(map.islands(), map.metric())?;
-    let (rows, cols) = (map.islands().grid().rows as usize, map.islands().grid().cols as usize);
-    let height = (source.band_rows() as usize * task.work.threads()).min(rows);
-    let cells = [height * cols, if nearest.is_some() { height * cols } else { 0 }];
-    task.work.reserve(4 * cells.iter().sum::<usize>() as u64, "a band of the distance map")?;
-    let (mut lengths, mut islands) = (vec![T::zeroed(); cells[0]], vec![0; cells[1]]);
-
-    let mut distances = open::<T>(task, map, distances)?;
-    let mut nearest = nearest.map(|file| open::<u32>(task, map, file)).transpose()?;
-    for first_row in (0..rows).step_by(height) {
-        lengths.truncate((rows - first_row) * cols);
-        islands.truncate(lengths.len());
-        source.fill(first_row as u32, &mut lengths, nearest.is_some().then_some(&mut islands))?;
-        distances.push(&lengths)?;
-        nearest.iter_mut().try_for_each(|nearest| nearest.push(&islands))?;
-        depths.iter_mut().for_each(|depths| depths.push(&lengths));
-    }
-    distances.finish()?;
-    nearest.map_or(Ok(()), RasterWriter::finish)
-}
-
-fn open<T: Sample>(task: &mut Task, map: &Map, file: &RasterFile) -> Result<RasterWriter<T>> {
-    RasterWriter::new(
-        task.create(&file.destination)?,
-        file.format,
-        map.islands().grid(),
-        map.georeference(),
-        &task.work,
-    )
 }

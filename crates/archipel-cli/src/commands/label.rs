@@ -43,12 +43,7 @@ impl Label {
         let (islands, grid) = (map.islands(), map.islands().grid());
 
         if let Some(file) = file {
-            write::write_labels(
-                task.create(&file.destination)?,
-                file.format,
-                islands,
-                map.georeference(),
-            )?;
+            write::write_labels(&map, file.create(&mut task)?)?;
         }
         let caption = counted(islands.count().into(), "island") + ".";
         pictures.finish(&mut task, map.scene(), &caption, self.json)?;

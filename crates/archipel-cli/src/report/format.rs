@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use archipel::{Error, Result};
-use archipel_io::write::{Destination, RasterFormat};
+use archipel_io::write::{Destination, RasterFormat, RasterOutput};
 
 use crate::task::Task;
 
@@ -23,8 +23,8 @@ pub fn ending<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<T> {
 
 /// A raster file whose path has been checked.
 pub struct RasterFile {
-    pub destination: Destination,
-    pub format: RasterFormat,
+    destination: Destination,
+    format: RasterFormat,
 }
 
 impl RasterFile {
@@ -36,6 +36,10 @@ impl RasterFile {
         ];
         let format = ending(path, &formats)?;
         Ok(Self { destination: task.outputs.plan(path)?, format })
+    }
+
+    pub fn create(self, task: &mut Task) -> Result<RasterOutput> {
+        Ok(RasterOutput { file: task.create(&self.destination)?, format: self.format })
     }
 }
 

@@ -20,7 +20,7 @@ impl Depths {
     }
 
     /// Takes the next whole rows.
-    pub fn push<T: Copy + Into<f64>>(&mut self, rows: &[T]) {
+    pub(crate) fn push<T: Copy + Into<f64>>(&mut self, rows: &[T]) {
         let stride = self.layer.stride;
         self.deepest = rows.iter().map(|&distance| distance.into()).fold(self.deepest, f64::max);
         for values in rows.chunks(self.cols as usize) {

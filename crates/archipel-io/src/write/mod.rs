@@ -1,5 +1,6 @@
 //! Writing results: rasters, tables and lines, to files that appear whole or not at all.
 
+mod distances;
 mod features;
 mod files;
 mod geo_tags;
@@ -11,11 +12,12 @@ mod raster;
 mod table;
 mod text;
 
+pub use distances::write_distances;
 pub use features::Features;
 pub use files::{Destination, OutputFile, Outputs};
 pub use lines::{Lines, line_ends};
 pub(crate) use lines::{centre, trace};
-pub use raster::{RasterFormat, RasterWriter, Sample, write_labels};
+pub use raster::{RasterFormat, RasterOutput, write_labels};
 pub use table::{
     write_aligned, write_conefor_distances, write_conefor_nodes, write_csv, write_json,
 };

@@ -1,12 +1,12 @@
 //! Rasters of island numbers or distances, written a band at a time.
 
-use archipel::{Grid, Islands, Result, Work};
+use archipel::{Result, Work};
 use tiff_core::Predictor;
 
 use super::geo_tags::geo_tags;
 use super::geotiff::{self, GeoTiff};
 use super::{OutputFile, npy};
-use crate::Georeference;
+use crate::Map;
 
 /// A file format for rasters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +17,18 @@ pub enum RasterFormat {
     GeoTiff,
 }
 
+/// Where a raster goes, and in what format.
+pub struct RasterOutput {
+    /// The file, still empty.
+    pub file: OutputFile,
+    /// Its format.
+    pub format: RasterFormat,
+}
+
 /// The type of a raster's cells: `u32` or `f32`. Both formats hold every value of either.
-pub trait Sample: bytemuck::Pod + PartialEq + Send + Sync + tiff_writer::TiffWriteSample {
+pub(super) trait Sample:
+    bytemuck::Pod + PartialEq + Send + Sync + tiff_writer::TiffWriteSample
+{
     /// NumPy's code for the type.
     const NUMPY_TYPE: &str;
     /// The TIFF predictor that suits distances of this type.
@@ -39,20 +49,17 @@ impl Sample for f32 {
 ///
 /// Time is O(cells) for `.npy`, and O(runs + cells of tiles that hold a shore) for GeoTIFF. Space
 /// is a few rows or a tile for each thread.
-pub fn write_labels(
-    mut out: OutputFile,
-    format: RasterFormat,
-    islands: &Islands,
-    georef: Option<&Georeference>,
-) -> Result<()> {
+pub fn write_labels(map: &Map, RasterOutput { mut file, format }: RasterOutput) -> Result<()> {
     match format {
-        RasterFormat::Npy => npy::write_labels(&mut out, islands),
-        RasterFormat::GeoTiff => geotiff::write_labels(out, islands, geo_tags(georef)?),
+        RasterFormat::Npy => npy::write_labels(&mut file, map.islands()),
+        RasterFormat::GeoTiff => {
+            geotiff::write_labels(file, map.islands(), geo_tags(map.georeference())?)
+        }
     }
 }
 
 /// Writes a raster whose rows arrive from top to bottom. It holds at most one row of tiles.
-pub struct RasterWriter<T> {
+pub(super) struct RasterWriter<T> {
     sink: Sink,
     /// Rows that do not yet fill a row of tiles.
     waiting: Vec<T>,
@@ -65,27 +72,20 @@ enum Sink {
 }
 
 impl<T: Sample> RasterWriter<T> {
-    /// Starts a raster of this shape.
-    pub fn new(
-        mut out: OutputFile,
-        format: RasterFormat,
-        grid: Grid,
-        georef: Option<&Georeference>,
-        work: &Work,
-    ) -> Result<Self> {
+    /// Starts a raster with the map's shape and place.
+    pub fn new(RasterOutput { mut file, format }: RasterOutput, map: &Map) -> Result<Self> {
+        let (grid, work) = (map.islands().grid(), map.islands().work().clone());
         let sink = match format {
             RasterFormat::Npy => {
-                npy::write_header::<T>(&mut out, grid)?;
-                Sink::Npy(out)
+                npy::write_header::<T>(&mut file, grid)?;
+                Sink::Npy(file)
             }
-            RasterFormat::GeoTiff => Sink::GeoTiff(Box::new(GeoTiff::new::<T>(
-                out,
-                grid,
-                T::PREDICTOR,
-                geo_tags(georef)?,
-            )?)),
+            RasterFormat::GeoTiff => {
+                let tags = geo_tags(map.georeference())?;
+                Sink::GeoTiff(Box::new(GeoTiff::new::<T>(file, grid, T::PREDICTOR, tags)?))
+            }
         };
-        Ok(Self { sink, waiting: Vec::new(), work: work.clone() })
+        Ok(Self { sink, waiting: Vec::new(), work })
     }
 
     /// Takes the next whole rows.
