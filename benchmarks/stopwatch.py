@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 SLOW_SECONDS = 0.25
 """What takes this long is run once."""
@@ -13,13 +14,16 @@ BUDGET_SECONDS = 0.2
 FEWEST_RUNS, MOST_RUNS = 3, 300
 
 
-def typical_seconds(function: Callable[[], object], first_run: float) -> float:
+def typical_seconds(
+    function: Callable[[], object], first_run: float, prepare: Callable[[], object] = lambda: None
+) -> float:
     """The median time of further runs, or that of the first if it was slow."""
     if first_run >= SLOW_SECONDS:
         return first_run
     runs: list[float] = []
     deadline = time.perf_counter() + BUDGET_SECONDS
     while len(runs) < FEWEST_RUNS or (len(runs) < MOST_RUNS and time.perf_counter() < deadline):
+        prepare()
         started = time.perf_counter()
         function()
         runs.append(time.perf_counter() - started)
@@ -65,13 +69,22 @@ def _run(
     return 1024 * usage.ru_maxrss
 
 
+def _remove_output(command: list[str]) -> None:
+    """Replacing a file would wait for the disk, which a first run does not."""
+    if "-o" in command:
+        Path(command[command.index("-o") + 1]).unlink(missing_ok=True)
+
+
 def _main() -> None:
     command, feed = json.loads(sys.argv[1])
     output = os.memfd_create("output")
+    _remove_output(command)
     started = time.perf_counter()
     peak = _run(_fork, command, feed, output)
     first = time.perf_counter() - started
-    seconds = typical_seconds(lambda: _run(_spawn, command, feed, output), first)
+    seconds = typical_seconds(
+        lambda: _run(_spawn, command, feed, output), first, lambda: _remove_output(command)
+    )
     print(json.dumps([seconds, peak, os.pread(output, 4096, 0).decode(errors="replace")]))
 
 
