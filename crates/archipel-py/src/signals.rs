@@ -15,6 +15,9 @@ use pyo3::prelude::*;
 /// Taking the interpreter lock can take 5 ms while other Python threads run, so do it seldom.
 const MILLISECONDS_BETWEEN_CHECKS: u64 = 50;
 
+/// A small job makes no more checks than this, and reading the clock for each would slow it.
+const UNTIMED_CHECKS: u64 = 8;
+
 /// Stops a job when a signal handler raises, as the one for Ctrl-C does.
 #[derive(Clone)]
 pub struct Signals(Arc<State>);
@@ -22,7 +25,8 @@ pub struct Signals(Arc<State>);
 struct State {
     /// Handlers run on Python's main thread alone, so helper threads need not ask.
     caller: ThreadId,
-    started: Instant,
+    checks: AtomicU64,
+    started: OnceLock<Instant>,
     last_check: AtomicU64,
     raised: OnceLock<PyErr>,
 }
@@ -32,7 +36,8 @@ impl Signals {
     pub fn new() -> Self {
         Self(Arc::new(State {
             caller: thread::current().id(),
-            started: Instant::now(),
+            checks: AtomicU64::new(0),
+            started: OnceLock::new(),
             last_check: AtomicU64::new(0),
             raised: OnceLock::new(),
         }))
@@ -46,11 +51,11 @@ impl Signals {
 
 impl Watcher for Signals {
     fn interrupted(&self) -> bool {
-        let State { caller, started, last_check, raised } = &*self.0;
-        if thread::current().id() != *caller {
+        let State { caller, checks, started, last_check, raised } = &*self.0;
+        if thread::current().id() != *caller || checks.fetch_add(1, Relaxed) < UNTIMED_CHECKS {
             return false;
         }
-        let now = started.elapsed().as_millis() as u64;
+        let now = started.get_or_init(Instant::now).elapsed().as_millis() as u64;
         if now - last_check.load(Relaxed) < MILLISECONDS_BETWEEN_CHECKS {
             return false;
         }

@@ -13,9 +13,8 @@ use super::{
 use crate::{
     Result, Work,
     walk::{Cost, Spot, Stretch},
+    work::Pace,
 };
-
-const PIECES_PER_CHECK: usize = 1 << 16;
 
 /// An end to search from, and the partner that keeps it open.
 pub(super) type OpenPair = Option<[Spot; 2]>;
@@ -26,7 +25,7 @@ pub(super) struct Sieve {
     /// A stack of groups, each a subset of the one below.
     partners: Vec<Piece>,
     aside: Vec<Piece>,
-    unchecked: usize,
+    pace: Pace,
 }
 
 /// One pass over the candidates, for pairs that may cost more than `limit`.
@@ -193,11 +192,6 @@ impl Pass<'_> {
 
     /// Notes that so many pieces are visited, and now and then checks for a cancellation.
     fn count(&mut self, pieces: usize) -> Result<()> {
-        self.sieve.unchecked += pieces;
-        if self.sieve.unchecked >= PIECES_PER_CHECK {
-            self.sieve.unchecked = 0;
-            self.work.check()?;
-        }
-        Ok(())
+        self.sieve.pace.step(pieces, self.work)
     }
 }

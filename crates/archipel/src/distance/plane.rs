@@ -11,7 +11,7 @@ use fearless_simd::{f64x8, prelude::*, u32x16};
 use super::band::{Band, store};
 use super::front::UNREACHED;
 use super::monotone::{Cost, Line, OVERRUN, apart};
-use crate::{Grid, Result, Work, simd::vectorized};
+use crate::{Grid, Result, Work, simd::vectorized, work::Pace};
 
 /// Turns a band's vertical steps into lengths, in place. O(cells · log cols) time, O(cols) space.
 pub(super) fn measure(band: &mut Band, grid: Grid, cell: [f64; 2], work: &Work) -> Result<()> {
@@ -121,8 +121,9 @@ impl<T: Square> Row<T> {
         let block = <Self as Line<S>>::BLOCK;
         let mut bounds = vec![0; self.cols.div_ceil(block) + 1];
         let mut squares = vec![T::NO_LAND; self.cols.next_multiple_of(block)];
+        let mut pace = Pace::default();
         for (distances, islands) in band.rows_mut() {
-            work.check()?;
+            pace.step(self.cols, work)?;
             self.load(distances, islands);
             apart(
                 simd,

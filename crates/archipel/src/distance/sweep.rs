@@ -10,7 +10,7 @@ use fearless_simd::Simd;
 
 use super::band::{Band, Bands};
 use super::front::{Front, RowMut, RowRef, UNREACHED, take_nearer};
-use crate::{Islands, Result, simd::vectorized};
+use crate::{Islands, Result, simd::vectorized, work::Pace};
 
 /// The moves that count as a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl<'a> Sweeps<'a> {
         let cols = self.land.grid().cols as usize;
         let unreached = Front::unreached(cols, with_islands);
         let mut fronts: Vec<Front> = Vec::new();
-        let mut spare = unreached.clone();
+        let (mut spare, mut pace) = (unreached.clone(), Pace::default());
         for rows in bands {
             let height = rows.end - rows.start;
             let mut starts = vec![(0, fronts.last().unwrap_or(&unreached))];
@@ -78,7 +78,7 @@ impl<'a> Sweeps<'a> {
             while let Some((skipped, start)) = starts.pop() {
                 front.clone_from(start);
                 let near = |i| if upward { rows.end - 1 - i } else { rows.start + i };
-                self.carry(simd, &mut front, (skipped..height).map(near), &mut spare)?;
+                self.carry(simd, &mut front, (skipped..height).map(near), &mut spare, &mut pace)?;
                 if settled(&front) {
                     break;
                 }
@@ -96,11 +96,12 @@ impl<'a> Sweeps<'a> {
         front: &mut Front,
         rows: impl ExactSizeIterator<Item = u32>,
         spare: &mut Front,
+        pace: &mut Pace,
     ) -> Result<()> {
-        let work = self.land.work();
+        let (work, cols) = (self.land.work(), self.land.grid().cols as usize);
         if self.step == Step::SidesAndCorners {
             for row in rows {
-                work.check()?;
+                pace.step(cols, work)?;
                 spare.start(simd, self.land.row(row), self.land.grid(), true);
                 self.follow(spare.row_mut(), front.row());
                 std::mem::swap(front, spare);
@@ -114,7 +115,7 @@ impl<'a> Sweeps<'a> {
             *steps = (*steps).min(UNREACHED - height) + height;
         }
         for (steps, row) in (0..height).rev().zip(rows) {
-            work.check()?;
+            pace.step(cols, work)?;
             for (span, island) in self.land.row(row).iter() {
                 let cols = span.start as usize..span.end as usize;
                 front_steps[cols.clone()].fill(steps);
@@ -139,8 +140,9 @@ impl<'a> Sweeps<'a> {
         let (grid, index) = (self.land.grid(), band.index as usize);
         let mut own = Front::unreached(grid.cols as usize, !band.islands.is_empty());
         let mut before = index.checked_sub(1).map(|seam| self.above[seam].row());
+        let mut pace = Pace::default();
         for (row, (steps, islands)) in (first_row..).zip(band.rows_mut()) {
-            self.land.work().check()?;
+            pace.step(steps.len(), self.land.work())?;
             own.start(simd, self.land.row(row), grid, self.step != Step::Vertical);
             if let Some(before) = before {
                 self.follow(own.row_mut(), before);

@@ -96,7 +96,7 @@ impl Islands {
     }
 
     /// The runs of a row. Panics if the row is off the map.
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, row: u32) -> Row<'_> {
         let band = self.band_of_row[row as usize] as usize;
         self.bands[band].row((row - self.first_rows[band]) as usize)

@@ -7,7 +7,9 @@ use super::{
     pack::Packing,
     spans::{SPARE_SPANS, list_abutting_spans, list_edges},
 };
-use crate::{Connectivity, Error, Result, Row, RowSink, Rows, Span, Work, simd::vectorized};
+use crate::{
+    Connectivity, Error, Result, Row, RowSink, Rows, Span, Work, simd::vectorized, work::Pace,
+};
 
 /// The classes of some runs or islands.
 #[derive(Clone, Debug)]
@@ -46,7 +48,8 @@ pub(crate) struct Band {
     /// Where each row's runs start, and where the last row's end.
     pub row_starts: Vec<u32>,
     pub spans: Vec<Span>,
-    /// Each run's piece of an island, from 0; once the bands are joined, its island.
+    /// Each run's piece of an island, from 0; once the bands are joined, its island. Where all
+    /// land is one island, that from the start.
     pub labels: Vec<u32>,
     pub pieces: u32,
     /// The class of each piece, until the bands are joined.
@@ -59,7 +62,7 @@ impl Band {
         self.row_starts.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, row: usize) -> Row<'_> {
         let runs = self.row_starts[row] as usize..self.row_starts[row + 1] as usize;
         Row { spans: &self.spans[runs.clone()], islands: &self.labels[runs] }
@@ -75,6 +78,7 @@ impl Band {
 pub(super) struct Scanner<'a> {
     packing: &'a Packing,
     work: &'a Work,
+    pace: Pace,
     block: Block,
     runs: Runs,
 }
@@ -104,7 +108,7 @@ impl<'a> Scanner<'a> {
             unsigned_classes: false,
             merges: Vec::new(),
         };
-        Self { packing, work, block: Block::new(cols as usize), runs }
+        Self { packing, work, pace: Pace::default(), block: Block::new(cols as usize), runs }
     }
 
     /// The band of the rows pushed since the last call.
@@ -115,7 +119,7 @@ impl<'a> Scanner<'a> {
         let (pieces, labels) = if runs.joins {
             (runs.forest.number(), runs.forest.0.clone())
         } else {
-            (count.min(1) as u32, vec![0; count])
+            (0, vec![1; count])
         };
         runs.forest.0.clear();
         let classes = match std::mem::replace(&mut runs.classes, Classes::All(1)) {
@@ -143,7 +147,7 @@ impl<'a> Scanner<'a> {
 
 impl RowSink for Scanner<'_> {
     fn push(&mut self, rows: Rows<'_>) -> Result<()> {
-        self.work.check()?;
+        self.pace.step(rows.values.len(), self.work)?;
         self.work.reserve(self.block.cols() as u64 / 2, "packing a row")?;
         let before = self.runs.row_starts.len();
         self.packing.pack(
@@ -166,14 +170,14 @@ impl Runs {
     fn add(&mut self, block: &Block, work: &Work) -> Result<()> {
         let (first, first_row) = (self.count(), self.row_starts.len() - 1);
         let (mut end, mut most_in_a_row) = (first, 0);
-        self.row_starts.extend(block.rows().skip(1).map(
-            #[inline(always)]
-            |(_, starts)| {
-                let count: usize = starts.iter().map(|word| word.count_ones() as usize).sum();
-                (end, most_in_a_row) = (end + count, most_in_a_row.max(count));
-                end as u32
-            },
-        ));
+        self.row_starts.resize(first_row + 1 + block.height(), 0);
+        for (row_end, (_, starts)) in
+            self.row_starts[first_row..].iter_mut().zip(block.rows()).skip(1)
+        {
+            let count: usize = starts.iter().map(|word| word.count_ones() as usize).sum();
+            (end, most_in_a_row) = (end + count, most_in_a_row.max(count));
+            *row_end = end as u32;
+        }
         if end >= u32::MAX as usize {
             return Err(Error::TooLarge("one strip of the map holds over 2^32 runs".into()));
         }

@@ -63,6 +63,12 @@ impl Block {
         self.land.chunks(self.stride).zip(self.starts.chunks(self.stride))
     }
 
+    /// The number of its own rows.
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        self.land.len() / self.stride - 1
+    }
+
     #[inline(always)]
     pub fn land_rows(&mut self) -> ChunksExactMut<'_, u64> {
         self.land[self.stride..].chunks_exact_mut(self.stride)

@@ -18,6 +18,10 @@ pub(super) fn join(
     work: &Work,
 ) -> Result<Islands> {
     bands.retain(|band| band.rows() > 0);
+    if grouping == Grouping::Whole {
+        let count = bands.iter().any(|band| !band.spans.is_empty()).into();
+        return Ok(Islands::new(grid, bands, count, Classes::All(1), work.clone()));
+    }
     let mut first_pieces = Vec::with_capacity(bands.len());
     let mut pieces = 0u32;
     for band in &bands {
@@ -30,11 +34,7 @@ pub(super) fn join(
     work.reserve(12 * u64::from(pieces), "numbering the islands")?;
 
     let mut forest = Forest::new(pieces);
-    if grouping == Grouping::Whole {
-        forest.0.fill(0);
-    } else {
-        join_pieces(&bands, &first_pieces, grid, &mut forest);
-    }
+    join_pieces(&bands, &first_pieces, grid, &mut forest);
     let count = forest.number();
     let numbers = forest.0;
     let classes = island_classes(&bands, &first_pieces, &numbers, count);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::tally::Tally;
-use crate::{Islands, Result};
+use crate::{Islands, Result, work::Pace};
 
 /// The columns that an island covers: for each stretch's first, the one after its last, and the
 /// cells in it.
@@ -48,10 +48,9 @@ pub(crate) fn unwrap_all(islands: &Islands, tallies: &mut [Tally]) -> Result<()>
         cover_of[island] = covers.len() as u32;
         covers.push((island, Cover::default()));
     }
+    let mut pace = Pace::default();
     for row in 0..grid.rows {
-        if row % 64 == 0 {
-            islands.work().check()?;
-        }
+        pace.step(1 + islands.row(row).spans.len(), islands.work())?;
         for (span, island) in islands.row(row).iter() {
             if let Some((_, cover)) = covers.get_mut(cover_of[island as usize - 1] as usize) {
                 cover.add(span.start, span.end, (span.end - span.start).into());

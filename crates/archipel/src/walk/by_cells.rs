@@ -8,9 +8,7 @@ use super::{
     cell_costs::{CellCosts, FILL_CHUNK},
     frame::{Around, Frame, SEA},
 };
-use crate::{Connectivity, Result, Work};
-
-const CELLS_PER_CHECK: usize = 1 << 18;
+use crate::{Connectivity, Result, Work, work::Pace};
 
 /// The search's working memory. Cells are listed before it is known whether they are wanted, so
 /// each list is longer than the part in use.
@@ -22,7 +20,7 @@ pub(super) struct CellSearch {
     settled_count: usize,
     /// In steps, the land not yet reached.
     open: Vec<bool>,
-    unchecked: usize,
+    pace: Pace,
 }
 
 impl CellSearch {
@@ -183,12 +181,7 @@ impl CellSearch {
     #[inline(always)]
     fn note_settled(&mut self, count: usize, work: &Work) -> Result<()> {
         self.settled_count = count;
-        self.unchecked += count;
-        if self.unchecked >= CELLS_PER_CHECK {
-            self.unchecked = 0;
-            work.check()?;
-        }
-        Ok(())
+        self.pace.step(count, work)
     }
 }
 

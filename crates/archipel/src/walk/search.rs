@@ -4,9 +4,7 @@ use super::{
     Cost, Line, MoveCosts, Spot, Stretch, Terrain, by_blocks::BlockSearch, by_cells::CellSearch,
     by_runs::RunSearch, cell_costs::CellCosts, cone::Slopes, frame::Frame,
 };
-use crate::{Result, Work};
-
-const CELLS_PER_CHECK: u32 = 1 << 20;
+use crate::{Result, Work, work::Pace};
 
 /// How a terrain is searched. All the ways give the same costs.
 #[derive(Clone, Copy, Default)]
@@ -103,13 +101,9 @@ impl Search {
         among: impl Iterator<Item = Stretch>,
         work: &Work,
     ) -> Result<Option<(Cost, Spot)>> {
-        let (mut most, mut found, mut unchecked) = (-1, None, 0);
+        let (mut most, mut found, mut pace) = (-1, None, Pace::default());
         for stretch in among {
-            unchecked += stretch.last - stretch.first + 1;
-            if unchecked >= CELLS_PER_CHECK {
-                unchecked = 0;
-                work.check()?;
-            }
+            pace.step((stretch.last - stretch.first + 1) as usize, work)?;
             self.lines_above(stretch, most - 1, |line, first, last| {
                 let col = if line.at(last) > line.at(first) { last } else { first };
                 let (cost, spot) = (line.at(col), Some(Spot { run: stretch.run, col }));

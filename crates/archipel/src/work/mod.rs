@@ -1,6 +1,7 @@
 //! How a job runs: its threads, its progress, its memory, and stopping it.
 
 mod memory;
+mod pace;
 mod pool;
 
 use std::{
@@ -10,6 +11,8 @@ use std::{
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
+
+pub(crate) use pace::Pace;
 
 use crate::{Error, Result};
 

@@ -5,7 +5,7 @@
 
 use super::toll::Tolls;
 use super::window::{OUTSIDE, Place, WALL, Window};
-use crate::{Result, Work, simd::ones};
+use crate::{Result, Work, simd::ones, work::Pace};
 
 pub(super) enum Outcome {
     /// A shortest walk, from the start to the goal.
@@ -112,7 +112,7 @@ impl<'a, const N: usize, C: Count> Flood<'a, N, C> {
     }
 
     fn run(mut self, work: &Work) -> Result<(Outcome, usize)> {
-        let (goal, mut checked) = (self.window.goal, 0);
+        let (goal, mut pace) = (self.window.goal, Pace::default());
         for steps_left in (0..self.terms.most_steps).rev() {
             let offers = self.spread();
             if self.fewest[goal as usize].into() / 2 <= self.terms.most_walls {
@@ -135,10 +135,8 @@ impl<'a, const N: usize, C: Count> Flood<'a, N, C> {
                 ));
             } else if visits > self.terms.allowance {
                 return Ok((Outcome::TooDear, visits));
-            } else if visits > checked + (1 << 16) {
-                checked = visits;
-                work.check()?;
             }
+            pace.step(self.level.len(), work)?;
         }
         Ok((Outcome::Longer, self.branches.len()))
     }

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::window::{OUTSIDE, Place, WALL, Window};
-use crate::{Result, Work};
+use crate::{Result, Work, work::Pace};
 
 /// What a step costs, and what a wall adds to it.
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ impl Tolls {
         // A place costs the same from every side, so its first cost is its least, and a queue for
         // land and one for walls each stay in order.
         let (mut land, mut walls) = (Waiting::default(), Waiting::default());
-        let (mut batch, mut seen, mut unchecked) = (vec![window.goal], Vec::new(), 0);
+        let (mut batch, mut seen, mut pace) = (vec![window.goal], Vec::new(), Pace::default());
         let mut cost = price.of(window, window.goal);
         while cost < CEILING {
             seen.resize(seen.len().max(N * batch.len() + 1), 0);
@@ -101,11 +101,7 @@ impl Tolls {
             if costs[window.start as usize] == cost {
                 break;
             }
-            unchecked += batch.len();
-            if unchecked > 1 << 16 {
-                unchecked = 0;
-                work.check()?;
-            }
+            pace.step(batch.len(), work)?;
             cost = land.least().into_iter().chain(walls.least()).min().expect("all can be reached");
             batch.clear();
             land.take(cost, &mut batch);

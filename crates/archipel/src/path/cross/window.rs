@@ -1,6 +1,6 @@
 //! The part of the map that a walk of limited length can reach.
 
-use crate::{Cell, Connectivity, Error, Grid, Islands, Result};
+use crate::{Cell, Connectivity, Error, Grid, Islands, Result, work::Pace};
 
 /// What a place is, as flags. Land has none.
 pub(super) const WALL: u8 = 1;
@@ -85,9 +85,9 @@ impl Window {
     fn paint(&mut self, land: &Islands) -> Result<()> {
         let (left, cols) = (self.corner.col, self.cols as usize);
         let lines = self.kinds.chunks_exact_mut(self.stride as usize);
-        let rows = lines.len() - 2;
+        let (rows, mut pace) = (lines.len() - 2, Pace::default());
         for (row, line) in (self.corner.row..).zip(lines.skip(1).take(rows)) {
-            land.work().check()?;
+            pace.step(line.len(), land.work())?;
             let spans = land.row(row).spans;
             let line = &mut line[1..=cols];
             let (before_seam, after_seam) =
