@@ -182,6 +182,19 @@ fn long_walks_cross_few_walls_or_many() {
 }
 
 #[test]
+fn one_wall_fewer_than_needed_leaves_no_walk() {
+    for seed in 0..24 {
+        let connectivity = if seed % 2 == 0 { Connectivity::Four } else { Connectivity::Eight };
+        let map = shapes::noise(60, 70, 0.25, 1, seed).with(connectivity, seed % 3 == 0);
+        let ends = [Cell::new(25, 2), Cell::new(27 + seed as u32 % 9, 12)];
+        let needed = (0..).find(|&cross| crossings::fewest_steps(&map, ends, cross).is_some());
+        for cross in needed.unwrap().max(2) - 1..=needed.unwrap() {
+            check_crossing(&map, ends, cross, 2);
+        }
+    }
+}
+
+#[test]
 fn any_number_of_crossings_is_allowed() {
     let sea = land(&Map::from_fn(300, 200, |_, _| false), 1);
     let length = |cross| {

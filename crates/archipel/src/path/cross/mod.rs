@@ -3,8 +3,10 @@
 //! A [`flood`](flood()) finds the walk if it is within a limit, and the limit rises from a lower bound
 //! until it does. While the walk is nearly straight, the distance to the goal keeps the floods
 //! small. Otherwise [`Tolls`] do, at prices near the steps that one more wall would save.
+//! Where walls are dense, [`reach`] first tries to show that there is no walk at all.
 
 mod flood;
+mod reach;
 mod toll;
 mod window;
 
@@ -82,6 +84,10 @@ fn search<const N: usize>(
     let places = window.kinds.len();
     let most = window.holds.unwrap_or(places as u64);
     let no_walk = if window.holds.is_some() { Outcome::Longer } else { Outcome::Impossible };
+    let effort = if alone { 10 * places as u64 } else { 0 };
+    if reach::is_cut_off::<N>(window, walls, work, effort / 6)? {
+        return Ok(no_walk);
+    }
     let mut ladder = Ladder::default();
     loop {
         // A flood that would outlast the search for better prices is put off.
@@ -101,13 +107,13 @@ fn search<const N: usize>(
                 Outcome::TooDear => break,
                 outcome => return Ok(outcome),
             }
-            if visits > allowance / if ladder.climbs == 0 { 40 } else { 5 } {
+            if visits > allowance / if ladder.is_near(walls) { 5 } else { 40 } {
                 break;
             }
             // Visits grow with about the square of the slack.
             slack = if visits < places / 100 { 3 * slack + 3 } else { slack + slack / 2 + 1 };
         }
-        let effort = if alone { 10 * places as u64 } else { 0 };
+
         ladder.climb::<N>(window, walls, work, effort)?;
         for tolls in &ladder.tolls {
             least = least.max(tolls.least_steps(window, walls));
@@ -133,6 +139,13 @@ struct Ladder {
 impl Ladder {
     fn is_done(&self) -> bool {
         self.high == Some(self.low)
+    }
+
+    /// Whether the cheapest walk at some price crosses about the walls allowed, so that better
+    /// prices would gain little.
+    fn is_near(&self, walls: u32) -> bool {
+        let mut priced = self.tolls.iter().filter(|tolls| tolls.price.step > 0);
+        priced.any(|tolls| tolls.walls.abs_diff(walls) <= walls.div_ceil(4))
     }
 
     /// Whether a flood is worth trying: at the outset, and once a price is about right or some walk

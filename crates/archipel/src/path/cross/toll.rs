@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::window::{OUTSIDE, Place, WALL, Window};
+use super::window::{OUTSIDE, Place, Window};
 use crate::{Result, Work, work::Pace};
 
 /// What a step costs, and what a wall adds to it.
@@ -93,10 +93,9 @@ impl Tolls {
         let (mut batch, mut seen, mut pace) = (vec![window.goal], Vec::new(), Pace::default());
         let mut cost = price.of(window, window.goal);
         while cost < CEILING {
-            seen.resize(seen.len().max(N * batch.len() + 1), 0);
-            let (land_end, walls_start) = spread::<N>(window, &batch, &mut kinds, &mut seen);
-            land.add(cost + price.step, &seen[..land_end]);
-            walls.add(cost + price.step + price.wall, &seen[walls_start..]);
+            let (more_land, more_walls) = window.spread::<N>(&batch, &mut kinds, &mut seen);
+            land.add(cost + price.step, more_land);
+            walls.add(cost + price.step + price.wall, more_walls);
             batch.iter().for_each(|&place| costs[place as usize] = cost);
             if costs[window.start as usize] == cost {
                 break;
@@ -138,31 +137,4 @@ impl Tolls {
         let cost = self.onward(window, window.start).saturating_sub(credit);
         cost.div_ceil(self.price.step.max(1).into())
     }
-}
-
-/// Lists the unseen neighbours of `batch`, land from the front of `seen` and walls from its back,
-/// and returns where the land ends and the walls start.
-#[inline(never)]
-fn spread<const N: usize>(
-    window: &Window,
-    batch: &[Place],
-    kinds: &mut [u8],
-    seen: &mut [Place],
-) -> (usize, usize) {
-    let (mut land_end, mut walls_start) = (0, seen.len());
-    for &place in batch {
-        // All reads come first: a read may have to wait until earlier writes know their addresses.
-        let (neighbours, mut found) = (window.neighbours::<N>(place), [0; N]);
-        for side in 0..N {
-            found[side] = kinds[neighbours[side] as usize] & (WALL | OUTSIDE);
-        }
-        for side in 0..N {
-            let (near, kind) = (neighbours[side], found[side]);
-            kinds[near as usize] = OUTSIDE;
-            (seen[land_end], seen[walls_start - 1]) = (near, near);
-            land_end += usize::from(kind == 0);
-            walls_start -= usize::from(kind == WALL);
-        }
-    }
-    (land_end, walls_start)
 }

@@ -102,11 +102,7 @@ impl Window {
                         part.get_mut(edge as usize).into_iter().for_each(|flip| *flip ^= WALL);
                     }
                 }
-                let mut kind = WALL;
-                for flip in part {
-                    kind ^= *flip;
-                    *flip = kind;
-                }
+                sum_flips(part);
             }
             if self.ring {
                 line[0] |= AT_SEAM;
@@ -164,6 +160,34 @@ impl Window {
         *all.first_chunk().expect("N is at most 8")
     }
 
+    /// The neighbours of `batch` that are not [`OUTSIDE`] in `kinds`, which they then become: those
+    /// on land, and the walls. Both lists lie in `seen`.
+    #[inline(never)]
+    pub fn spread<'a, const N: usize>(
+        &self,
+        batch: &[Place],
+        kinds: &mut [u8],
+        seen: &'a mut Vec<Place>,
+    ) -> (&'a [Place], &'a [Place]) {
+        seen.resize(seen.len().max(N * batch.len() + 1), 0);
+        let (mut land_end, mut walls_start, seen) = (0, seen.len(), &mut seen[..]);
+        for &place in batch {
+            // All reads come first: a read may have to wait until earlier writes know their addresses.
+            let (neighbours, mut found) = (self.neighbours::<N>(place), [0; N]);
+            for side in 0..N {
+                found[side] = kinds[neighbours[side] as usize] & (WALL | OUTSIDE);
+            }
+            for side in 0..N {
+                let (near, kind) = (neighbours[side], found[side]);
+                kinds[near as usize] = OUTSIDE;
+                (seen[land_end], seen[walls_start - 1]) = (near, near);
+                land_end += usize::from(kind == 0);
+                walls_start -= usize::from(kind == WALL);
+            }
+        }
+        (&seen[..land_end], &seen[walls_start..])
+    }
+
     /// The steps to the goal if nothing were in the way, as a function of the place.
     #[inline(always)]
     pub fn steps_to_goal<const N: usize>(&self) -> impl Fn(Place) -> u32 + use<N> {
@@ -177,5 +201,20 @@ impl Window {
             let across = across.min(round - across);
             if N == 4 { down + across } else { down.max(across) }
         }
+    }
+}
+
+/// Turns flips of [`WALL`] into kinds, starting on a wall. One product sums eight flips.
+fn sum_flips(flips: &mut [u8]) {
+    const WALLS: u64 = u64::from_le_bytes([WALL; 8]);
+    let ((words, rest), mut kind) = (flips.as_chunks_mut(), WALL);
+    for word in words {
+        let sums = u64::from_le_bytes(*word).wrapping_mul(WALLS) & WALLS;
+        *word = (sums ^ (u64::from(kind) * WALLS)).to_le_bytes();
+        kind ^= (sums >> 56) as u8;
+    }
+    for flip in rest {
+        kind ^= *flip;
+        *flip = kind;
     }
 }
