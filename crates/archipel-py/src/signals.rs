@@ -52,7 +52,11 @@ impl Signals {
 impl Watcher for Signals {
     fn interrupted(&self) -> bool {
         let State { caller, checks, started, last_check, raised } = &*self.0;
-        if thread::current().id() != *caller || checks.fetch_add(1, Relaxed) < UNTIMED_CHECKS {
+        if thread::current().id() != *caller {
+            return false;
+        }
+        if checks.load(Relaxed) < UNTIMED_CHECKS {
+            checks.fetch_add(1, Relaxed);
             return false;
         }
         let now = started.get_or_init(Instant::now).elapsed().as_millis() as u64;

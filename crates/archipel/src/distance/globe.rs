@@ -12,7 +12,7 @@ use fearless_simd::{f64x8, prelude::*};
 use super::band::{Band, Bands, store};
 use super::geodesic::{Ellipsoid, Latitudes, Pairs};
 use super::monotone::{Cost, Line, OVERRUN};
-use crate::{Globe, Islands, Result, simd::vectorized};
+use crate::{Globe, Islands, Result, simd::vectorized, work::Pace};
 
 /// The cells of a [`Meridian`]'s block, and the columns that are written out together.
 const BLOCK: usize = 16;
@@ -73,8 +73,9 @@ impl<'a> Meridians<'a> {
         let mut shores = Shores::new(self, 0..=last_site);
         let mut bounds = vec![0; count + 1];
         bounds[count] = last_site;
+        let mut pace = Pace::default();
         for (col, out) in (first_col..).zip(out.chunks_exact_mut(count + 1)) {
-            self.land.work().check()?;
+            pace.step(last_site + 1, self.land.work())?;
             if count > 1 {
                 shores.look_from(col, 0..=last_site);
                 let near = shores.meridian::<false>();
@@ -116,8 +117,9 @@ impl<'a> Meridians<'a> {
         };
         // A few columns are gathered, so that each row is written a cache line at a time.
         let mut strip = vec![[[0; BLOCK]; 2]; blocks * BLOCK];
+        let mut pace = Pace::default();
         for first_col in (0..cols).step_by(BLOCK) {
-            self.land.work().check()?;
+            pace.step(BLOCK * (band.rows.len() + shores.islands.len()), self.land.work())?;
             let count = BLOCK.min(cols - first_col);
             for lane in 0..count {
                 let sites = sites_of(first_col + lane);

@@ -14,7 +14,7 @@ use super::{
 use crate::{Connectivity, Result, Work, simd::vectorized};
 
 /// Blocks are cut at multiples of this many columns.
-const BLOCK: u32 = 64;
+const BLOCK: u32 = 256;
 /// A turn is a window, and in this many low bits a sweep, downward when even.
 const SWEEP_BITS: u32 = 16;
 const NO_TURN: u64 = u64::MAX;
