@@ -129,6 +129,18 @@ fn hard_shapes_are_exact() {
 }
 
 #[test]
+fn open_land_on_a_finely_cut_globe_is_exact() {
+    let maps =
+        [shapes::ring(34), shapes::blobs(24, 40, 14, 1, 5), Map::from_fn(9, 70, |_, _| true)];
+    for (top, step) in [(60.0, 0.1), (1.3, 0.1), (-40.0, 0.001)] {
+        for map in &maps {
+            let earth = Globe::new(6_378_137.0, 0.003, map.grid.rows, step, |row| top - step * row);
+            assert_exact(map, &Metric::Euclidean(Ground::globe(earth.unwrap())), 2);
+        }
+    }
+}
+
+#[test]
 fn a_band_that_takes_more_searches_than_are_kept_is_exact() {
     let map = shapes::noise(30, 70, 0.9, 1, 0).with(Connectivity::Eight, true);
     assert!(searches(&map, &Metric::Steps) > 30);

@@ -9,8 +9,10 @@ use crate::{
 pub(super) const MAX_SOURCES: usize = 24;
 /// The first few sources serve the whole island and stay; the later ones make way for new ones.
 const LASTING_SOURCES: usize = 8;
+/// Ceilings cannot settle near ties, so an island that needs more sources than this gets exact lines.
+const MAX_ROUGH_SOURCES: usize = 16;
 
-/// Candidates side by side, whose costs from each source lie on one line.
+/// Candidates side by side, whose costs from each source lie on one line, or on a globe just under it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Piece {
     pub cells: Stretch,
@@ -58,6 +60,9 @@ impl Lines {
 pub(super) struct Candidates {
     pub pieces: Vec<Piece>,
     pub table: Lines,
+    /// The most that a line may lie over its costs, and the sources whose latest lines do.
+    slack: Cost,
+    rough: Vec<Spot>,
     spare: (Vec<Piece>, Vec<Line>),
 }
 
@@ -77,6 +82,18 @@ impl Candidates {
             self.pieces.extend(whole);
         }
         self.table.sources.clear();
+        self.rough.clear();
+        self.slack = terrain.costs.curvature();
+    }
+
+    /// Takes no more ceilings. Costs from a pole lie on few lines anyway, and must settle ties.
+    pub fn stay_exact(&mut self) {
+        self.slack = 0;
+    }
+
+    /// Whether a search from `source` would tell nothing new.
+    pub fn knows(&self, source: Spot) -> bool {
+        self.table.sources.contains(&source) && !self.rough.contains(&source)
     }
 
     pub fn stretches(&self) -> impl Iterator<Item = Stretch> {
@@ -95,7 +112,8 @@ impl Candidates {
         }
     }
 
-    /// Keeps only the cells that cost more than `limit` from `source`, and notes those costs.
+    /// Keeps only the cells that cost more than `limit` from `source`, and notes those costs: the
+    /// first time for a source, only as ceilings.
     ///
     /// Time and space O(pieces × sources).
     pub fn record(
@@ -105,10 +123,15 @@ impl Candidates {
         limit: Cost,
         work: &Work,
     ) -> Result<()> {
+        let known = self.table.sources.len();
+        let is_rough = self.slack > 0 && known < MAX_ROUGH_SOURCES && !self.rough.contains(&source);
+        self.rough.retain(|&other| other != source);
+        self.rough.extend(is_rough.then_some(source));
+        let slack = if is_rough { self.slack } else { 0 };
+
         let (pieces, lines) = &mut self.spare;
         pieces.clear();
         lines.clear();
-        let known = self.table.sources.len();
         let (lasting, recent) = if known == MAX_SOURCES {
             (LASTING_SOURCES, LASTING_SOURCES + 1)
         } else {
@@ -116,7 +139,7 @@ impl Candidates {
         };
         let mut next_check = 1 << 20;
         for &piece in &self.pieces {
-            search.lines_above(piece.cells, limit, |line, first, last| {
+            search.ceilings_above(piece.cells, limit, slack, |line, first, last| {
                 pieces.push(Piece { row: pieces.len() as u32, ..piece.narrowed(first, last) });
                 let old = self.table.of(piece);
                 lines.extend(old[..lasting].iter().chain(&old[recent..]).chain([&line]));

@@ -172,12 +172,15 @@ impl<'a> Surveyor<'a> {
             let partner = state.partner.filter(|&partner| 4 * search.cost(partner) >= 3 * reach);
             for end in partner.into_iter().chain([farthest]) {
                 let found = Middle::of(&self.terrain, search, [source, end], self.work)?;
-                if !self.candidates.table.sources.contains(&found.spot) {
+                if !self.candidates.knows(found.spot) {
                     middle = Some(found);
                     break;
                 }
             }
             state.next_middle = middle.map(|middle| middle.spot);
+        }
+        if self.terrain.costs.is_polar(self.terrain.cell(source).row) && role == Role::Middle {
+            self.candidates.stay_exact();
         }
         // Costs from a pole lie on few lines, and an end's would cut those into single cells.
         if state.bounding && !middle.is_some_and(|middle| middle.at_pole) {

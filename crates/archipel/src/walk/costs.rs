@@ -26,6 +26,7 @@ pub(crate) struct MoveCosts {
     steps: bool,
     per_unit: f64,
     dearest: Cost,
+    curvature: Cost,
 }
 
 impl MoveCosts {
@@ -57,8 +58,12 @@ impl MoveCosts {
             (RowCosts { across, down, diagonal }, moves)
         };
         let rows: Vec<_> = lengths.into_iter().map(with_costs).collect();
-        let mut costs = Self { grid, rows, steps, per_unit, dearest: 0 };
+        let mut costs = Self { grid, rows, steps, per_unit, dearest: 0, curvature: 0 };
         costs.dearest = costs.extremes(0..=grid.rows).1;
+        let changes = costs.rows.windows(2).map(|pair| (pair[0].0.across - pair[1].0.across).abs());
+        let (change, most) = (changes.max().unwrap_or(0), costs.dearest / 32);
+        // A line through n cells misses by about change · n² / 8.
+        costs.curvature = if change > most / 8 { 0 } else { most.min(128 * change) };
         Ok(costs)
     }
 
@@ -98,6 +103,17 @@ impl MoveCosts {
     /// The cost of the dearest move.
     pub fn dearest(&self) -> Cost {
         self.dearest
+    }
+
+    /// How far costs stray from a line over 8 to 32 cells of a row, because rows differ. It is a
+    /// small part of a move, and 0 on a plane or where so few rows span a globe that it would be more.
+    pub fn curvature(&self) -> Cost {
+        self.curvature
+    }
+
+    /// Whether a row is within about ten degrees of a pole.
+    pub fn is_polar(&self, row: u32) -> bool {
+        8 * self.row(row).across < self.dearest
     }
 
     /// The costs of every row, if they are all the same.

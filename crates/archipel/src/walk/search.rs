@@ -86,6 +86,22 @@ impl Search {
         }
     }
 
+    /// Like [`lines_above`](Self::lines_above), but a line may lie up to `slack` over its cells'
+    /// costs. Where costs curve, that takes far fewer lines.
+    #[inline(always)]
+    pub fn ceilings_above(
+        &self,
+        stretch: Stretch,
+        limit: Cost,
+        slack: Cost,
+        each: impl FnMut(Line, u32, u32),
+    ) {
+        match self.method {
+            Method::Blocks if slack > 0 => self.cells.ceilings_above(stretch, limit, slack, each),
+            _ => self.lines_above(stretch, limit, each),
+        }
+    }
+
     /// The dearest cell, and of several the first in row-major order.
     pub fn farthest(&self, terrain: &Terrain, work: &Work) -> Result<Option<(Cost, Spot)>> {
         let Method::Cells(frame) = self.method else {
