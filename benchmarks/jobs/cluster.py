@@ -41,7 +41,10 @@ def run(bench: Bench) -> Iterator[Row]:
         _largest(archipel.label(land[:1])[0])  # the workers import the module
         ours, count = measure.call(lambda: _largest(archipel.label(land)[0]))
         plain, _ = measure.call(lambda: _largest(land.astype("u4")))
-        yield compare("`label`", ours, '`astype("u4")`', plain, within(4))
+        tabling, table = measure.call(lambda: archipel.islands(land))
+        assert_equal(len(table["island"]), count)
+        note = f"`islands` takes {tabling.seconds:.2f} s"
+        yield compare("`label`", ours, '`astype("u4")`', plain, within(4), note=note)
         theirs, their_count = measure.call(lambda: _largest(ndmeasure.label(land)[0]))
         assert_equal(count, their_count)
         yield compare("`label`", ours, "dask-image", theirs, faster(10), note=f"{count:,} islands")

@@ -20,11 +20,12 @@ WALLS = 10
 
 def run(bench: Bench) -> Iterator[Row]:
     plain_cross = routes.plain_cross(bench.atlas)
-    for name, land in bench.maps(["obstacles", "percolation", "maze"], [1000]):
+    for name, land in bench.maps(["obstacles", "percolation", "maze", "noise"], [1000]):
         goal = (len(land) - 1, len(land) - 1)
         ours, path = measure.call(
             partial(archipel.path, land, (0, 0), goal, cross=WALLS, threads=THREADS)
         )
         theirs, steps = measure.call(partial(plain_cross, land, WALLS))
         assert_equal(path.length if path else -1, steps, name)
-        yield compare(name, ours, "plain search", theirs, faster(10), note=f"{steps} steps")
+        note = f"{steps} steps" if path else "no walk"
+        yield compare(name, ours, "plain search", theirs, faster(10), note=note)

@@ -1,7 +1,8 @@
 """The whole Earth, whole process.
 
-21,600 × 43,200 cells. The other side's times leave out starting Python, and OpenCV's labelling
-starts from a map in memory. The ten Earths are one PBM of 9.3 billion cells, read from a pipe.
+21,600 × 43,200 cells, with 25,941 islands. The other side's times leave out starting Python, and
+OpenCV's labelling starts from a map in memory. The ten Earths are one PBM of 9.3 billion cells, read
+from a pipe.
 """
 
 from collections.abc import Iterator
@@ -20,20 +21,23 @@ from ..results import AHEAD, Row, compare, faster, memory, within
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    yield from _from_npy(bench)
+    yield from _against_labelling(bench)
     yield from _from_geotiff(bench)
     yield _ten_earths(bench)
 
 
-def _from_npy(bench: Bench) -> Iterator[Row]:
+def _against_labelling(bench: Bench) -> Iterator[Row]:
     land, file = np.array(bench.atlas.earth()), bench.atlas.earth_npy()
     theirs, count = measure.call(lambda: opencv.label(land)[1])
     assert_equal(int(bench.archipel("label", file)[1]), count)
-    targets = {"bridge": faster(4) & memory(300), "diameter": within(2) & memory(1500)}
-    for command, target in targets.items():
-        ours, printed = bench.archipel(command, file)
-        note = f"{count:,} islands; prints {printed.strip()}"
-        yield compare(f"`{command}`, `.npy`", ours, "OpenCV's labels", theirs, target, note=note)
+    for case, command, source, target in [
+        ("`bridge`, `.npy`", "bridge", file, faster(4) & memory(300)),
+        ("`diameter`, `.npy`", "diameter", file, within(2) & memory(1500)),
+        ("`diameter` in metres", "diameter", bench.atlas.earth_geotiff(), within(2) & memory(1500)),
+    ]:
+        ours, printed = bench.archipel(command, source)
+        note = f"gives {float(printed):,.0f}"
+        yield compare(case, ours, "OpenCV's labels", theirs, target, note=note)
 
 
 def _from_geotiff(bench: Bench) -> Iterator[Row]:

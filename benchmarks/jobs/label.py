@@ -2,10 +2,14 @@
 
 OpenCV's time is that of its fastest algorithm on each map. Writing the labels alone takes about as
 long as `map.astype("u4")`, so being within 1.25× of that also meets the target.
+
+When one small map is labelled over and over, the processor learns each of OpenCV's branches. The last
+rows show the same size without that: they label each 64² tile of the 1024² noise in turn.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.testing import assert_equal
@@ -23,6 +27,28 @@ def run(bench: Bench) -> Iterator[Row]:
     for name, land in bench.maps(ISLAND_MAPS):
         for connectivity in (4, 8):
             yield _compare(f"{name}, connectivity {connectivity}", land, connectivity)
+    noise = bench.atlas.map("noise", bench.side(1024))
+    tiles = [tile.copy() for rows in _cut(noise, 0) for tile in _cut(rows, 1)]
+    for connectivity in (4, 8):
+        yield _compare_tiles(tiles, connectivity)
+
+
+def _cut(land: Map, axis: int) -> list[Map]:
+    return np.split(land, land.shape[axis] // 64, axis)
+
+
+def _compare_tiles(tiles: list[Map], connectivity: int) -> Row:
+    def counts(label: Callable[..., Any], **options: int) -> list[int]:
+        return [label(tile, connectivity=connectivity, **options)[1] for tile in tiles]
+
+    ours, found = measure.call(partial(counts, archipel.label, threads=THREADS))
+    theirs, expected = min(
+        (measure.call(partial(counts, opencv.label, algorithm=a)) for a in opencv.ALGORITHMS),
+        key=lambda run: run[0].seconds,
+    )
+    assert_equal(found, expected)
+    case = f"{len(tiles)} tiles of noise 64², connectivity {connectivity}"
+    return compare(case, ours, "OpenCV", theirs, AHEAD)
 
 
 def _compare(case: str, land: Map, connectivity: int) -> Row:

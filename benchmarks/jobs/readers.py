@@ -1,7 +1,8 @@
 """Files against their Python readers.
 
-A 4096² coast. Archipel's time is the whole process of `archipel label FILE`, which also labels the
-map; the other side only reads it.
+A 4096² coast, with both sides in one Python process. Archipel's time is that of `bridge(path)`, which
+also labels the map and finds the bridge; the other side only reads it. The note gives the whole
+process of `archipel label FILE`.
 """
 
 from collections.abc import Iterator
@@ -9,10 +10,12 @@ from functools import partial
 
 from numpy.testing import assert_equal
 
+import archipel
+
 from .. import measure
 from ..bench import Bench
 from ..maps.files import FORMATS
-from ..peers import opencv
+from ..peers import THREADS, opencv
 from ..results import AHEAD, Row, compare
 
 
@@ -22,7 +25,9 @@ def run(bench: Bench) -> Iterator[Row]:
     for form in FORMATS:
         file = bench.scratch / f"map.{form.suffix}"
         form.write(file, land)
-        ours, printed = bench.archipel("label", file)
+        ours, _ = measure.call(partial(archipel.bridge, file, metric="steps", threads=THREADS))
         theirs, _ = measure.call(partial(form.read, file))
+        process, printed = bench.archipel("label", file)
         assert_equal(int(printed), count, form.name)
-        yield compare(form.name, ours, form.reader, theirs, AHEAD)
+        note = f"{process.seconds * 1e3:.1f} ms"
+        yield compare(form.name, ours, form.reader, theirs, AHEAD, note=note)
