@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-SLOW_SECONDS = 0.25
+SLOW_SECONDS = 3
 """What takes this long is run once."""
 
 BUDGET_SECONDS = 0.2

@@ -1,10 +1,11 @@
 """`label` against OpenCV.
 
-OpenCV's time is that of its fastest algorithm on each map. Writing the labels alone takes about as
-long as `map.astype("u4")`, so being within 1.25× of that also meets the target.
+OpenCV's time is that of its fastest algorithm on each map, on two threads or one. Writing the
+labels alone takes about as long as `map.astype("u4")`, so being within 1.25× of that also meets the
+target.
 
-When one small map is labelled over and over, the processor learns each of OpenCV's branches. The last
-rows show the same size without that: they label each 64² tile of the 1024² noise in turn.
+When one small map is labelled over and over, the processor learns each of OpenCV's branches. The
+last rows show the same size without that: they label each 64² tile of the 1024² noise in turn.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,7 +21,7 @@ from .. import measure
 from ..bench import ISLAND_MAPS, Bench
 from ..maps import Map
 from ..peers import THREADS, opencv
-from ..results import AHEAD, Row, Target, compare, faster
+from ..results import AHEAD, Cost, Row, Target, compare, faster
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -33,6 +34,11 @@ def run(bench: Bench) -> Iterator[Row]:
         yield _compare_tiles(tiles, connectivity)
 
 
+def _at_its_best(with_algorithm: Callable[[int], Any]) -> tuple[Cost, Any]:
+    runs = (measure.call(partial(with_algorithm, way)) for way in opencv.ways_to_label())
+    return min(runs, key=lambda run: run[0].seconds)
+
+
 def _cut(land: Map, axis: int) -> list[Map]:
     return np.split(land, land.shape[axis] // 64, axis)
 
@@ -42,10 +48,7 @@ def _compare_tiles(tiles: list[Map], connectivity: int) -> Row:
         return [label(tile, connectivity=connectivity, **options)[1] for tile in tiles]
 
     ours, found = measure.call(partial(counts, archipel.label, threads=THREADS))
-    theirs, expected = min(
-        (measure.call(partial(counts, opencv.label, algorithm=a)) for a in opencv.ALGORITHMS),
-        key=lambda run: run[0].seconds,
-    )
+    theirs, expected = _at_its_best(lambda way: counts(opencv.label, algorithm=way))
     assert_equal(found, expected)
     case = f"{len(tiles)} tiles of noise 64², connectivity {connectivity}"
     return compare(case, ours, "OpenCV", theirs, AHEAD)
@@ -55,10 +58,7 @@ def _compare(case: str, land: Map, connectivity: int) -> Row:
     ours, (labels, count) = measure.call(
         partial(archipel.label, land, connectivity=connectivity, threads=THREADS)
     )
-    theirs, (their_labels, their_count) = min(
-        (measure.call(partial(opencv.label, land, connectivity, a)) for a in opencv.ALGORITHMS),
-        key=lambda run: run[0].seconds,
-    )
+    theirs, (their_labels, their_count) = _at_its_best(partial(opencv.label, land, connectivity))
     renumber = np.zeros(their_count + 1, np.uint32)
     renumber[their_labels] = labels
     assert_equal((count, labels), (their_count, renumber[their_labels]), case)

@@ -1,8 +1,8 @@
 """Files against their Python readers.
 
-A 4096² coast, with both sides in one Python process. Archipel's time is that of `bridge(path)`, which
-also labels the map and finds the bridge; the other side only reads it. The note gives the whole
-process of `archipel label FILE`.
+A 4096² coast, with both sides in one Python process. Archipel's time is that of `bridge(path)`,
+which also labels the map and finds the bridge; the other side only reads it. The note gives the
+whole process of `archipel label FILE`.
 """
 
 from collections.abc import Iterator

@@ -1,5 +1,6 @@
 """OpenCV: labels, the bridge and distance maps."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import cv2
@@ -11,7 +12,12 @@ from . import THREADS
 
 cv2.setNumThreads(THREADS)
 
-ALGORITHMS = (cv2.CCL_SPAGHETTI, cv2.CCL_SAUF, cv2.CCL_BBDT)
+
+def ways_to_label() -> Iterator[int]:
+    """Each algorithm, first with OpenCV set to one thread and then to the usual number."""
+    for threads in (1, THREADS):
+        cv2.setNumThreads(threads)
+        yield from (cv2.CCL_SPAGHETTI, cv2.CCL_SAUF, cv2.CCL_BBDT)
 
 
 def label(
