@@ -48,10 +48,6 @@ impl Symbols {
         Self { agreed, ..self }
     }
 
-    pub fn listed(&self) -> &[char] {
-        &self.listed
-    }
-
     /// `None` for a symbol with no agreed meaning, unless `--land` is given.
     pub fn value(&self, symbol: char) -> Option<i64> {
         let any_case = digit_land_or_water(symbol).is_some()

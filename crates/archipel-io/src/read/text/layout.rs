@@ -1,6 +1,6 @@
 //! Works out, from the first lines of a text, how its rows are written.
 
-use archipel::Land;
+use archipel::{Land, Listed, Number};
 
 use super::fields::{Fields, Separator, Token};
 use super::framing::{Framing, trim};
@@ -49,8 +49,9 @@ impl Spacing {
     }
 
     /// The spacing of `body`, some lines that are taken to be rows.
-    fn of(body: &[&[u8]], listed: &[char]) -> Self {
-        if listed.contains(&' ') {
+    fn of(body: &[&[u8]], land: &Land) -> Self {
+        let listed = land.listed().unwrap_or_default();
+        if listed.contains(&Listed::Symbol(' ')) {
             return Self::Packed { has_space_cells: true };
         }
         let line = body[0];
@@ -94,7 +95,8 @@ impl Spacing {
         // A single column of such values as `0.5` and `nan`.
         let is_value =
             |line: &&[u8]| matches!(Token::of(line, false), Token::Int(_) | Token::Float(_));
-        if listed.is_empty() && body.iter().all(is_value) {
+        let has_symbol = listed.iter().any(|entry| matches!(entry, Listed::Symbol(_)));
+        if !has_symbol && body.iter().all(is_value) && !is_dotted(body, listed) {
             return Self::Separated(Separator::Spaces);
         }
         // Spaces at a line's ends are cells if they are what makes the lines equally long.
@@ -103,6 +105,17 @@ impl Spacing {
             && body.iter().any(|other| margins(other) != margins(line));
         Self::Packed { has_space_cells: is_padded || body.iter().any(is_spaced) }
     }
+}
+
+/// Whether such lines as `11.11` are digits among dots or dashes: they are equally long, they have
+/// no 0, and the land asked for is single digits, which they would not hold as numbers.
+fn is_dotted(body: &[&[u8]], land: &[Listed]) -> bool {
+    let is_row = |line: &[u8]| {
+        line.len() == trim(body[0]).len() && line.iter().all(|byte| b".-123456789".contains(byte))
+    };
+    !land.is_empty()
+        && land.iter().all(|entry| matches!(entry, Listed::Value(Number::Int(1..=9))))
+        && body.iter().all(|line| is_row(trim(line)))
 }
 
 impl Separator {
@@ -149,12 +162,12 @@ pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
     let (above, body) = lines.split_at(typical_row(block, &lines));
     let body_rows: Vec<&[u8]> = body.iter().map(|&index| block.row(index)).collect();
     let packed_symbols = Symbols::packed(land);
-    let listed = packed_symbols.listed();
+
     let (spacing, preamble) = match blocks.framing {
         Framing::Lists(lists) if !lists.has_string_rows() => {
             (Spacing::Separated(Separator::Loose), Preamble::default())
         }
-        Framing::Lists(_) => (Spacing::of(&body_rows, listed), Preamble::default()),
+        Framing::Lists(_) => (Spacing::of(&body_rows, land), Preamble::default()),
         _ => {
             // A drawing may show what it is in one line only, such as its top wall.
             let is_wall = |row: &&[u8]| {
@@ -162,7 +175,7 @@ pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
             };
             let walls = above.iter().map(|&index| block.row(index)).filter(is_wall);
             let spacing =
-                Spacing::of(&body_rows.iter().copied().chain(walls).collect::<Vec<_>>(), listed);
+                Spacing::of(&body_rows.iter().copied().chain(walls).collect::<Vec<_>>(), land);
             (spacing, Preamble::read(blocks, &lines, above.len(), spacing)?)
         }
     };
