@@ -250,4 +250,8 @@ fn digits_among_dots_are_cells_and_a_column_of_fractions_is_not() {
     assert_eq!(read(".1.\n.12\n", "1,2"), [[0, 1, 0], [0, 1, 1]]);
     assert_eq!(read("1.0\n0.0\n1.0\n", "1"), [[1], [0], [1]]);
     assert_eq!(read("1.5\n2.5\n", "2.."), [[0], [1]]);
+    assert_eq!(read("1\n-1\n-1\n", "1"), [[1], [0], [0]]);
+    assert_eq!(read("1\n2.5\n2.5\n", "1"), [[1], [0], [0]]);
+    assert_eq!(read("1.\n2.\n1.\n", "1"), [[1], [0], [1]]);
+    assert_eq!(read("2 4\n11.1\n11.1\n", "1"), [[1, 1, 0, 1], [1, 1, 0, 1]]);
 }

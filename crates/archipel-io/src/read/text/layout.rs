@@ -48,8 +48,8 @@ impl Spacing {
         }
     }
 
-    /// The spacing of `body`, some lines that are taken to be rows.
-    fn of(body: &[&[u8]], land: &Land) -> Self {
+    /// The spacing of `body`, the lines of `sample` that are taken to be rows.
+    fn of(body: &[&[u8]], sample: &[&[u8]], land: &Land) -> Self {
         let listed = land.listed().unwrap_or_default();
         if listed.contains(&Listed::Symbol(' ')) {
             return Self::Packed { has_space_cells: true };
@@ -96,7 +96,7 @@ impl Spacing {
         let is_value =
             |line: &&[u8]| matches!(Token::of(line, false), Token::Int(_) | Token::Float(_));
         let has_symbol = listed.iter().any(|entry| matches!(entry, Listed::Symbol(_)));
-        if !has_symbol && body.iter().all(is_value) && !is_dotted(body, listed) {
+        if !has_symbol && body.iter().all(is_value) && !is_dotted(body, sample, listed) {
             return Self::Separated(Separator::Spaces);
         }
         // Spaces at a line's ends are cells if they are what makes the lines equally long.
@@ -107,15 +107,22 @@ impl Spacing {
     }
 }
 
-/// Whether such lines as `11.11` are digits among dots or dashes: they are equally long, they have
-/// no 0, and the land asked for is single digits, which they would not hold as numbers.
-fn is_dotted(body: &[&[u8]], land: &[Listed]) -> bool {
+/// Whether such lines as `11.11` are digits among dots: they are equally long and have no 0, and the
+/// land asked for is single digits, none of which `sample` holds if it is read as numbers.
+fn is_dotted(body: &[&[u8]], sample: &[&[u8]], land: &[Listed]) -> bool {
     let is_row = |line: &[u8]| {
-        line.len() == trim(body[0]).len() && line.iter().all(|byte| b".-123456789".contains(byte))
+        line.len() == trim(body[0]).len() && line.iter().all(|byte| b".123456789".contains(byte))
+    };
+    let is_absent_digit = |entry: &Listed| match *entry {
+        Listed::Value(Number::Int(digit @ 1..=9)) => {
+            let spellings = [Token::Int(digit as i64), Token::Float(digit as f64)];
+            !sample.iter().any(|line| spellings.contains(&Token::of(line, false)))
+        }
+        _ => false,
     };
     !land.is_empty()
-        && land.iter().all(|entry| matches!(entry, Listed::Value(Number::Int(1..=9))))
         && body.iter().all(|line| is_row(trim(line)))
+        && land.iter().all(is_absent_digit)
 }
 
 impl Separator {
@@ -159,24 +166,24 @@ pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
         return Err(Error::unusable("the input is empty: expected a map"));
     }
     let block = blocks.held();
-    let (above, body) = lines.split_at(typical_row(block, &lines));
-    let body_rows: Vec<&[u8]> = body.iter().map(|&index| block.row(index)).collect();
+    let sample: Vec<&[u8]> = lines.iter().map(|&index| block.row(index)).collect();
+    let (above, body) = sample.split_at(typical_row(block, &lines));
     let packed_symbols = Symbols::packed(land);
-
     let (spacing, preamble) = match blocks.framing {
         Framing::Lists(lists) if !lists.has_string_rows() => {
             (Spacing::Separated(Separator::Loose), Preamble::default())
         }
-        Framing::Lists(_) => (Spacing::of(&body_rows, land), Preamble::default()),
+        Framing::Lists(_) => (Spacing::of(body, &sample, land), Preamble::default()),
         _ => {
             // A drawing may show what it is in one line only, such as its top wall.
             let is_wall = |row: &&[u8]| {
-                !row.iter().any(u8::is_ascii_alphanumeric) && row.len() == body_rows[0].len()
+                !row.iter().any(u8::is_ascii_alphanumeric) && row.len() == body[0].len()
             };
-            let walls = above.iter().map(|&index| block.row(index)).filter(is_wall);
-            let spacing =
-                Spacing::of(&body_rows.iter().copied().chain(walls).collect::<Vec<_>>(), land);
-            (spacing, Preamble::read(blocks, &lines, above.len(), spacing)?)
+            let rows: Vec<_> =
+                body.iter().copied().chain(above.iter().copied().filter(is_wall)).collect();
+            let spacing = Spacing::of(&rows, &sample, land);
+            let typical = above.len();
+            (spacing, Preamble::read(blocks, &lines, typical, spacing)?)
         }
     };
     let Preamble { mut first_row, stated, has_index, mut notes, .. } = preamble;
