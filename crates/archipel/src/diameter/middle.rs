@@ -3,9 +3,9 @@
 use crate::{
     Result, Work,
     walk::{Cost, Search, Spot, Terrain},
+    work::Pace,
 };
 
-const CELLS_PER_CHECK: usize = 1 << 18;
 /// A walk rounds a pole if it follows its narrowest row for one part in this many of the way round.
 const ROUNDING_SHARE: usize = 8;
 /// On a map that does not wrap, that row must also be this many times narrower than the widest.
@@ -32,10 +32,9 @@ impl Middle {
         let (grid, whole) = (terrain.grid(), search.cost(end));
         let on_globe = terrain.costs.uniform().is_none();
         let (mut halfway, mut narrowest, mut least_width) = (None, Vec::new(), Cost::MAX);
-        for (count, (spot, left)) in (1usize..).zip(search.walk_back(terrain, end, source)) {
-            if count.is_multiple_of(CELLS_PER_CHECK) {
-                work.check()?;
-            }
+        let mut pace = Pace::default();
+        for (spot, left) in search.walk_back(terrain, end, source) {
+            pace.step(1, work)?;
             halfway = halfway.or((2 * left <= whole).then_some(spot));
             if on_globe {
                 let width = terrain.costs.row(terrain.cell(spot).row).across;

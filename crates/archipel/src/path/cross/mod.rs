@@ -85,7 +85,7 @@ fn search<const N: usize>(
     let most = window.holds.unwrap_or(places as u64);
     let no_walk = if window.holds.is_some() { Outcome::Longer } else { Outcome::Impossible };
     let effort = if alone { 10 * places as u64 } else { 0 };
-    if reach::is_cut_off::<N>(window, walls, work, effort / 6)? {
+    if reach::is_cut_off::<N>(window, walls, work, effort)? {
         return Ok(no_walk);
     }
     let mut ladder = Ladder::default();
@@ -113,7 +113,6 @@ fn search<const N: usize>(
             // Visits grow with about the square of the slack.
             slack = if visits < places / 100 { 3 * slack + 3 } else { slack + slack / 2 + 1 };
         }
-
         ladder.climb::<N>(window, walls, work, effort)?;
         for tolls in &ladder.tolls {
             least = least.max(tolls.least_steps(window, walls));

@@ -6,8 +6,8 @@ use crate::{Result, Work, work::Pace};
 /// Each end gives up after one place in this many. On open land the proof would fail anyway.
 const PATIENCE: usize = 6;
 
-/// Whether it can show that every walk in `window` crosses more than `walls` walls. It takes a
-/// second thread if `effort` is worth it.
+/// Whether it can show that every walk in `window` crosses more than `walls` walls. `effort` is
+/// what searching the whole window is worth to a second thread.
 pub(super) fn is_cut_off<const N: usize>(
     window: &Window,
     walls: u32,
@@ -18,7 +18,9 @@ pub(super) fn is_cut_off<const N: usize>(
     // One wall of a walk would border both regions, and the others lie within them.
     let within = walls.saturating_sub(1);
     let ends = [(window.start, within / 2), (window.goal, within.div_ceil(2))];
-    let regions = work.map(ends, effort, |(end, walls)| region::<N>(window, end, walls, work))?;
+    let regions = work.map(ends, effort / PATIENCE as u64, |(end, walls)| {
+        region::<N>(window, end, walls, work)
+    })?;
     let [Some(one), Some(other)] = &regions[..] else { return Ok(false) };
     let places = one.iter().zip(other).zip(&window.kinds);
     Ok(places.fold(0, |shared, ((one, other), kind)| shared | one & other & !kind) & OUTSIDE == 0)
