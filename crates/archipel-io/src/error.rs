@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use archipel::Message;
+
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -32,7 +34,7 @@ pub enum Error {
         /// In characters, counted from 1.
         column: u64,
         /// What was expected.
-        message: String,
+        message: Message,
     },
     /// A file is cut off, or contradicts its format.
     #[error("the {format} file is damaged or cut off: {cause}")]
@@ -44,7 +46,7 @@ pub enum Error {
     },
     /// The map's coordinates can't be turned into longitude and latitude.
     #[error("can't convert the map's coordinates to longitude and latitude: {0}")]
-    CannotConvert(String),
+    CannotConvert(Message),
 }
 
 impl Error {
@@ -53,15 +55,15 @@ impl Error {
         matches!(self, Self::Core(error) if error.is_wrong_call())
     }
 
-    pub(crate) fn wrong_call(message: impl Into<String>) -> Self {
+    pub(crate) fn wrong_call(message: impl Into<Message>) -> Self {
         Self::Core(archipel::Error::WrongCall(message.into()))
     }
 
-    pub(crate) fn unusable(message: impl Into<String>) -> Self {
+    pub(crate) fn unusable(message: impl Into<Message>) -> Self {
         Self::Core(archipel::Error::Unusable(message.into()))
     }
 
-    pub(crate) fn too_large(message: impl Into<String>) -> Self {
+    pub(crate) fn too_large(message: impl Into<Message>) -> Self {
         Self::Core(archipel::Error::TooLarge(message.into()))
     }
 

@@ -20,7 +20,7 @@ impl Map {
         let Opened { mut source, land, georeference, notes } = read::open(input, settings, work)?;
         let settings = Settings { land, band: None, ..settings.clone() };
         let mut map = Self::from_source(source.as_mut(), georeference, &settings, work)?;
-        map.frame.notes.splice(..0, notes.into_iter().map(Note::Doubt));
+        map.frame.notes.splice(..0, notes.into_iter().map(|note| Note::Doubt(note.into())));
         Ok(map)
     }
 

@@ -2,18 +2,20 @@
 
 use std::fmt;
 
+use archipel::Message;
+
 /// A remark on how a map was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
     /// A reading that may not be the one that the user meant.
-    Doubt(String),
+    Doubt(Message),
     /// A documented default that came into play.
-    Default(String),
+    Default(Message),
 }
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Self::Doubt(text) | Self::Default(text)) = self;
-        f.write_str(text)
+        text.fmt(f)
     }
 }

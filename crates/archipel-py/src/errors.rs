@@ -52,7 +52,7 @@ pub fn warn(py: Python, note: &str) -> PyResult<()> {
 /// Warns of each doubt about how a map was read.
 pub fn warn_of_notes(py: Python, notes: &[Note]) -> PyResult<()> {
     notes.iter().try_for_each(|note| match note {
-        Note::Doubt(text) => warn(py, text),
+        Note::Doubt(text) => warn(py, &text.to_string()),
         Note::Default(_) => Ok(()),
     })
 }

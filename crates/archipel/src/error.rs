@@ -1,5 +1,7 @@
 //! What can go wrong.
 
+use crate::Message;
+
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -9,13 +11,13 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// An option is invalid, or options contradict each other.
     #[error("{0}")]
-    WrongCall(String),
+    WrongCall(Message),
     /// The map cannot be measured as asked.
     #[error("{0}")]
-    Unusable(String),
+    Unusable(Message),
     /// The map is past a stated limit.
     #[error("{0}")]
-    TooLarge(String),
+    TooLarge(Message),
     /// The job needs more memory than is free.
     #[error(
         "{what} needs about {} MB of memory, and {} MB is available",
@@ -39,6 +41,21 @@ pub enum Error {
 }
 
 impl Error {
+    /// An [`Error::WrongCall`].
+    pub fn wrong_call(message: impl Into<Message>) -> Self {
+        Self::WrongCall(message.into())
+    }
+
+    /// An [`Error::Unusable`].
+    pub fn unusable(message: impl Into<Message>) -> Self {
+        Self::Unusable(message.into())
+    }
+
+    /// An [`Error::TooLarge`].
+    pub fn too_large(message: impl Into<Message>) -> Self {
+        Self::TooLarge(message.into())
+    }
+
     pub(crate) fn too_many_islands() -> Self {
         Self::TooLarge("the map has too many islands: the limit is about 4 billion".into())
     }

@@ -95,15 +95,15 @@ impl Path {
     fn many(&self, task: &Task, file: &std::path::Path) -> Result<()> {
         let input = match (file == "-", self.common.map_path()) {
             (true, None) => {
-                return Err(Error::WrongCall(
-                    "the map and --queries cannot both be standard input".into(),
+                return Err(Error::wrong_call(
+                    "the map and --queries cannot both be standard input",
                 ));
             }
             (true, Some(_)) => Input::Stdin,
             (false, _) => Input::path(file),
         };
         let queries =
-            Queries::read(input).map_err(|error| Error::Unusable(format!("--queries: {error}")))?;
+            Queries::read(input).map_err(|error| Error::unusable(format!("--queries: {error}")))?;
         let job = Job::Path { crosses: self.cross > 0, scenario: queries.is_scenario };
         let map = task.open(&self.common.settings(job))?;
         queries.check_size(map.islands().grid())?;

@@ -13,7 +13,7 @@ pub fn ending<T: Copy>(path: &Path, formats: &[(&str, T)]) -> Result<T> {
     let known = formats.iter().find(|(name, _)| ending.eq_ignore_ascii_case(name));
     known.map(|&(_, format)| format).ok_or_else(|| {
         let endings: Vec<_> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
-        Error::WrongCall(format!(
+        Error::wrong_call(format!(
             "cannot write {}: its ending must be {}",
             path.display(),
             endings.join(" or ")

@@ -33,14 +33,10 @@ impl TableReport {
         };
         let is_csv = format == Some(TableFormat::Csv);
         if options.wkt && !is_csv {
-            return Err(Error::WrongCall(
-                "--wkt adds a column to CSV, and this table is JSON".into(),
-            ));
+            return Err(Error::wrong_call("--wkt adds a column to CSV, and this table is JSON"));
         }
         if options.json && is_csv {
-            return Err(Error::WrongCall(
-                "--json asks for JSON, and the file's ending for CSV".into(),
-            ));
+            return Err(Error::wrong_call("--json asks for JSON, and the file's ending for CSV"));
         }
         Ok(Self {
             file,
@@ -107,7 +103,7 @@ pub fn earth_for_geojson<'a>(map: &'a Map, instead: &str) -> Result<LonLat<'a>> 
         None => Err("the map is not georeferenced".into()),
     };
     earth.map_err(|why| {
-        Error::Unusable(format!(
+        Error::unusable(format!(
             "GeoJSON needs longitude and latitude: {why}. \
              `{instead}` writes CSV with a WKT column in the map's own coordinates"
         ))

@@ -123,9 +123,10 @@ impl Georeference {
         let cause = self.unknown_unit()?;
         let has_none = self.crs.is_none() && self.crs_fault.is_none();
         let note = if has_none { Note::Default } else { Note::Doubt };
-        Some(note(format!(
-            "{cause}, so lengths are in the unit of its coordinates (--crs can name it)"
-        )))
+        Some(note(
+            format!("{cause}, so lengths are in the unit of its coordinates (--crs can name it)")
+                .into(),
+        ))
     }
 
     pub(crate) fn ground(&self, grid: Grid, work: &Work) -> Result<Ground> {

@@ -17,14 +17,15 @@ pub struct LonLat<'a> {
 
 impl<'a> LonLat<'a> {
     pub(super) fn new(georeference: &'a Georeference) -> Result<Self> {
-        let refuse = |cause: &str| Error::CannotConvert(format!("{cause} (--crs can supply it)"));
+        let refuse =
+            |cause: &str| Error::CannotConvert(format!("{cause} (--crs can supply it)").into());
         let crs = georeference.crs.as_ref().ok_or_else(|| refuse(&georeference.missing_crs()))?;
         let proj = crs.proj.as_ref().ok_or_else(|| refuse("its CRS has no known definition"))?;
         if !proj.has_known_datum() {
             return Err(refuse("its CRS does not say how its datum lies to WGS 84"));
         }
         let build = |proj: &ProjString| {
-            proj.build().map_err(|cause| Error::CannotConvert(format!("{cause}, in {proj}")))
+            proj.build().map_err(|cause| Error::CannotConvert(format!("{cause}, in {proj}").into()))
         };
         let from = build(proj)?;
         let is_wgs84 =
@@ -49,7 +50,9 @@ impl<'a> LonLat<'a> {
                     if lon.abs() <= 180.0 { lon } else { (lon + 180.0).rem_euclid(360.0) - 180.0 };
                 Ok([lon, lat.clamp(-90.0, 90.0)])
             }
-            _ => Err(Error::CannotConvert(format!("x {x}, y {y} is nowhere on Earth in its CRS"))),
+            _ => Err(Error::CannotConvert(
+                format!("x {x}, y {y} is nowhere on Earth in its CRS").into(),
+            )),
         }
     }
 }

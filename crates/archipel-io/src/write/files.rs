@@ -75,7 +75,7 @@ impl Outputs {
         mut staging: PathBuf,
     ) -> Result<Destination> {
         let refuse =
-            |why: &str| Err(Error::WrongCall(format!("cannot write {}: {why}", name.display())));
+            |why: &str| Err(Error::wrong_call(format!("cannot write {}: {why}", name.display())));
         if let Ok(existing) = fs::metadata(&target) {
             if !existing.is_file() {
                 return refuse("it is not an ordinary file");

@@ -56,7 +56,7 @@ impl GeoTiff {
         tags: Vec<Tag>,
     ) -> Result<Self> {
         if grid.cells() == 0 {
-            return Err(Error::Unusable("a TIFF cannot hold a map with no cells".into()));
+            return Err(Error::unusable("a TIFF cannot hold a map with no cells"));
         }
         let tiling = Tiling::new(grid, predictor);
         let image = ImageBuilder::new(grid.cols, grid.rows)

@@ -104,7 +104,7 @@ fn write_tabbed(
 ) -> Result<()> {
     let find = |name: &&str| {
         let column = table.columns.iter().find(|column| column.name == *name);
-        column.ok_or_else(|| Error::WrongCall(format!("the table has no column {name}")))
+        column.ok_or_else(|| Error::wrong_call(format!("the table has no column {name}")))
     };
     let columns = names.iter().map(find).collect::<Result<Vec<_>>>()?;
     write_rows(out, ["", ""], table.rows(), work, &|text, row| {

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use crate::{
-    Between, Cell, Connectivity, Error, GapRule, Globe, Grid, Ground, Metric, Result, Surface,
+    Between, Cell, Connectivity, Error, GapRule, Globe, Grid, Ground, Metric, Opt, Result, Surface,
+    message,
 };
 
 /// A box of cells, all four bounds included.
@@ -131,7 +132,11 @@ impl<'a> Gauge<'a> {
             Metric::Euclidean(ground) => Some(ground),
             Metric::Steps if rule.between == Between::Centres => None,
             Metric::Steps => {
-                return Err(Error::WrongCall("--between edges needs --metric euclidean".into()));
+                return Err(Error::wrong_call(message![
+                    Opt::Between.with("edges"),
+                    " needs ",
+                    Opt::Metric.with("euclidean")
+                ]));
             }
         };
         let form = match ground.map(Ground::surface) {

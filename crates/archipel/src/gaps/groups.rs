@@ -73,6 +73,6 @@ impl Groups {
 
     /// Refuses a map for which [`lack_pairs`](Self::lack_pairs) holds.
     pub fn paired(self) -> Result<Self> {
-        if self.lack_pairs() { Err(Error::Unusable(Self::NO_PAIRS.into())) } else { Ok(self) }
+        if self.lack_pairs() { Err(Error::unusable(Self::NO_PAIRS)) } else { Ok(self) }
     }
 }

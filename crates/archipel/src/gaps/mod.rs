@@ -4,7 +4,6 @@
 //! under any metric, and two searches walk the tree: [`nearest`] and [`within`]. Nothing floods the
 //! sea, so a wide gap costs no more than a narrow one.
 
-mod bridge;
 mod gauge;
 mod groups;
 mod nearest;
@@ -14,11 +13,9 @@ mod spanning;
 mod tree;
 mod within;
 
-pub use bridge::{Bridge, bridge};
-pub(crate) use bridge::{line_between, reserve_line};
 pub(crate) use gauge::{Extent, Gap, Gauge, keep_least, pair};
 pub(crate) use groups::Groups;
-pub(crate) use nearest::nearest_of_each;
+pub(crate) use nearest::{nearest_of_each, shortest};
 pub(crate) use shores::{Piece, Shores, pieces_of};
 pub(crate) use sieve::limit;
 pub(crate) use spanning::spanning;

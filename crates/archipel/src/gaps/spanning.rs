@@ -1,7 +1,7 @@
 //! The cheapest set of links that joins each group's islands.
 
 use super::{Gap, Gauge, Shores, nearest_of_each};
-use crate::{Islands, Result, label::Forest};
+use crate::{Islands, Result, islands::Forest};
 
 /// A minimum spanning forest by Borůvka's method: in each round every cluster of joined islands
 /// takes its shortest gap, which at least halves the clusters.

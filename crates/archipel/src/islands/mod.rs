@@ -1,16 +1,19 @@
 //! A map's islands, held as labelled runs.
 
+mod band;
+mod forest;
+mod label;
 mod members;
 mod paint;
 mod row;
 
+pub(crate) use band::{Band, Classes};
+pub(crate) use forest::Forest;
+pub use label::{Grouping, Rules};
 pub use members::{Members, Run};
 pub use row::{Row, Span};
 
-use crate::{
-    Cell, Grid, Work,
-    label::{Band, Classes},
-};
+use crate::{Cell, Grid, Work};
 
 /// The islands of a map, numbered from 1 in row-major order of their first cells.
 ///

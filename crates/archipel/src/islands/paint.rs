@@ -26,7 +26,7 @@ impl Islands {
         let cols = (self.grid.cols as usize).max(1);
         let rows = labels.len() / cols;
         if rows * cols != labels.len() || first_row as usize + rows > self.grid.rows as usize {
-            return Err(Error::WrongCall("the buffer is not whole rows of the map".into()));
+            return Err(Error::wrong_call("the buffer is not whole rows of the map"));
         }
         let (cost, chunk_rows) = (
             labels.len() as u64 / 4,

@@ -2,8 +2,9 @@
 
 use super::{ColumnValues, Table};
 use crate::{
-    Error, GapRule, Islands, Metric, Result,
+    Error, GapRule, Islands, Metric, Opt, Result,
     gaps::{Gap, Gauge, Groups, Shores, keep_least, pair, spanning, within},
+    message,
 };
 
 /// Which pairs of islands to list.
@@ -19,9 +20,12 @@ impl Links {
     /// Refuses a distance that is negative or not a number.
     pub fn checked(self) -> Result<Self> {
         match self {
-            Self::Within(distance) if distance.is_nan() || distance < 0.0 => Err(Error::WrongCall(
-                format!("--within must be a distance of 0 or more, not {distance}"),
-            )),
+            Self::Within(distance) if distance.is_nan() || distance < 0.0 => {
+                Err(Error::wrong_call(message![
+                    Opt::Within,
+                    format!(" must be a distance of 0 or more, not {distance}")
+                ]))
+            }
             _ => Ok(self),
         }
     }

@@ -28,7 +28,7 @@ impl Tiling {
     pub fn atlas(&self, mut whole: Region) -> Result<Atlas> {
         let (bottom, right) = (self.grid.rows as i32 - 1, self.grid.cols as i32 - 1);
         if whole.extent != (Extent { top: 0, bottom, left: 0, right }) {
-            return Err(Error::WrongCall("the region is not the whole map".into()));
+            return Err(Error::wrong_call("the region is not the whole map"));
         }
         if self.grid.wrap {
             self.wrap_round(&mut whole);
@@ -75,7 +75,8 @@ impl Atlas {
     pub fn bridge(&self, findings: &Findings) -> Result<Option<Bridge>> {
         self.groups().paired()?;
         let gauge = self.tiling.gauge()?;
-        Ok(findings.gaps.iter().min().map(|&gap| Bridge::new(gap, &gauge, self.tiling.grid)))
+        let bridge = |&gap| Bridge::new(gap, &gauge, self.tiling.grid, &self.tiling.work);
+        findings.gaps.iter().min().map(bridge).transpose()
     }
 
     /// What [`links`](crate::links) gives, from the findings of [`Quest::Within`](super::Quest).
@@ -122,7 +123,7 @@ impl Atlas {
 
     pub(super) fn part_tallies(&self) -> Result<&[Tally]> {
         if self.tallies.len() != self.parts.len() {
-            return Err(Error::WrongCall("the tiles were surveyed without being measured".into()));
+            return Err(Error::wrong_call("the tiles were surveyed without being measured"));
         }
         Ok(&self.tallies)
     }

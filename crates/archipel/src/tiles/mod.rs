@@ -76,5 +76,5 @@ fn check_numbers(numbers: &[u32], islands: usize) -> Result<()> {
     if numbers.len() == islands {
         return Ok(());
     }
-    Err(Error::Unusable("a tile's cells have changed since its islands were numbered".into()))
+    Err(Error::unusable("a tile's cells have changed since its islands were numbered"))
 }

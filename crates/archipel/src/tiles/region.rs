@@ -6,7 +6,7 @@ use super::Tiling;
 use crate::{
     Cell, Error, Islands, Result, Row, Span,
     gaps::Extent,
-    label::Forest,
+    islands::Forest,
     table::{Tally, Weights, tallies},
 };
 
@@ -112,7 +112,7 @@ impl Tiling {
                     right: right as i32,
                 })
             }
-            _ => Err(Error::WrongCall(format!(
+            _ => Err(Error::wrong_call(format!(
                 "the tile at {origin} must have cells, lie on the map, share its connectivity and not wrap"
             ))),
         }
@@ -126,9 +126,8 @@ impl Tiling {
 
     fn chain(&self, regions: Vec<Region>, seam: Seam) -> Result<Region> {
         let mut regions = regions.into_iter();
-        let first = regions
-            .next()
-            .ok_or_else(|| Error::WrongCall("there are no regions to merge".into()))?;
+        let first =
+            regions.next().ok_or_else(|| Error::wrong_call("there are no regions to merge"))?;
         regions.try_fold(first, |region, next| self.append(region, next, seam))
     }
 
@@ -139,7 +138,7 @@ impl Tiling {
             Seam::Column => (a.top, a.bottom, a.right + 1) == (b.top, b.bottom, b.left),
         };
         if !fits {
-            return Err(Error::WrongCall("the regions to merge do not make a rectangle".into()));
+            return Err(Error::wrong_call("the regions to merge do not make a rectangle"));
         }
         if region.parts.len() + next.parts.len() >= u32::MAX as usize {
             return Err(Error::too_many_islands());

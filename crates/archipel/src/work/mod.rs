@@ -14,7 +14,7 @@ use std::{
 
 pub(crate) use pace::Pace;
 
-use crate::{Error, Result};
+use crate::{Error, Opt, Result, message};
 
 /// Follows a job, and can stop it. Any of the job's threads may call it, often.
 pub trait Watcher: Send + Sync {
@@ -45,9 +45,12 @@ impl Work {
     /// Work on so many threads, or with `None` on one for each core.
     pub fn new(threads: Option<usize>) -> Result<Self> {
         match threads {
-            Some(count) if !(1..=Self::MAX_THREADS).contains(&count) => Err(Error::WrongCall(
-                format!("--threads must be from 1 to {}, not {count}", Self::MAX_THREADS),
-            )),
+            Some(count) if !(1..=Self::MAX_THREADS).contains(&count) => {
+                Err(Error::wrong_call(message![
+                    Opt::Threads,
+                    format!(" must be from 1 to {}, not {count}", Self::MAX_THREADS)
+                ]))
+            }
             _ => Ok(Self { threads, watch: None }),
         }
     }
@@ -172,7 +175,7 @@ mod tests {
         let work = Work::new(Some(3)).unwrap();
         let squares = work.map(0..500, u64::MAX, |n| Ok(n * n)).unwrap();
         assert!(squares.into_iter().eq((0..500).map(|n| n * n)));
-        let fail_late = |n| if n < 77 { Ok(()) } else { Err(Error::Unusable(format!("{n}"))) };
+        let fail_late = |n| if n < 77 { Ok(()) } else { Err(Error::unusable(format!("{n}"))) };
         assert_eq!(work.map(0..500, u64::MAX, fail_late).unwrap_err().to_string(), "77");
     }
 

@@ -69,8 +69,8 @@ impl Explain {
         if settings.metric.replace(MetricName::Steps) == Some(MetricName::Euclidean)
             || settings.cell_size.is_some()
         {
-            return Err(Error::WrongCall(
-                "the textbook methods count steps: leave out --metric and --cell-size".into(),
+            return Err(Error::wrong_call(
+                "the textbook methods count steps: leave out --metric and --cell-size",
             ));
         }
         let mut task = Task::new(&self.common)?;
@@ -113,7 +113,7 @@ impl Explain {
             Some(method) => {
                 let names: Vec<_> = ladder.iter().map(|method| method.name()).collect();
                 let (method, names) = (method.name(), names.join(", "));
-                Err(Error::WrongCall(format!(
+                Err(Error::wrong_call(format!(
                     "{method} does not find the {problem}; its methods are {names}"
                 )))
             }

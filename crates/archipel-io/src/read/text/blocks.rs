@@ -54,7 +54,7 @@ impl Block {
         self.start.after(&self.text[..offset]).line
     }
 
-    pub fn error(&self, offset: usize, message: impl Into<String>) -> Error {
+    pub fn error(&self, offset: usize, message: impl Into<archipel::Message>) -> Error {
         let Position { line, column, .. } = self.start.after(&self.text[..offset]);
         Error::Text { line, column, message: message.into() }
     }

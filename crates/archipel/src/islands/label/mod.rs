@@ -1,0 +1,112 @@
+//! Labelling: rows become bits, bits become runs, and runs that touch become islands.
+//!
+//! Each strip of the source is labelled alone, as a band, and the bands are then joined at their
+//! seams. Time is linear in the cells, and memory in the runs.
+
+mod block;
+mod pack;
+mod scanner;
+mod seams;
+mod spans;
+mod value;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Band;
+use crate::{
+    ArraySource, Connectivity, Grid, Islands, Land, Result, RowSource, Values, Work, grid,
+};
+
+/// Which land cells may share an island.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Grouping {
+    /// Neighbours of one class.
+    #[default]
+    ByClass,
+    /// Neighbours of any class, as paths need. Every island is of class 1.
+    AllLand,
+    /// All land is island 1, touching or not. It saves joining runs where no numbers are needed.
+    Whole,
+}
+
+/// What makes an island.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rules {
+    /// Which cells are neighbours.
+    pub connectivity: Connectivity,
+    /// Whether the east edge meets the west edge.
+    pub wrap: bool,
+    /// Which cells are land.
+    pub land: Land,
+    /// Which land cells may share an island.
+    pub grouping: Grouping,
+}
+
+impl Islands {
+    /// Reads `source` to its end and finds its islands.
+    ///
+    /// Takes time linear in the cells, and keeps 12 bytes for each run of land within a row.
+    pub fn find<'a>(source: &mut dyn RowSource<'a>, rules: &Rules, work: &Work) -> Result<Self> {
+        let cols = grid::side(source.cols() as u64, "columns")?;
+        let expected_rows = source.rows().map(|rows| grid::side(rows, "rows")).transpose()?;
+        let packing = pack::Packing::new(rules, source.nodata())?;
+        work.begin("labelling", expected_rows.map(u64::from));
+
+        let mut ended = false;
+        let strips = std::iter::from_fn(|| {
+            let strip = if ended { None } else { source.next_strip().transpose() };
+            ended = !matches!(strip, Some(Ok(_)));
+            strip
+        });
+        let cost = expected_rows.map_or(u64::MAX, |rows| u64::from(rows) * u64::from(cols) / 4);
+        let growth = Growth { expected_rows, ..Growth::default() };
+        let scanner = || scanner::Scanner::new(cols, rules, &packing, work);
+        let bands = work.map_with(strips, cost, scanner, |scanner, strip| {
+            strip?(scanner)?;
+            let band = scanner.finish();
+            growth.add(&band, work)?;
+            Ok(band)
+        })?;
+
+        let grid =
+            Grid::new(growth.rows.into_inner(), cols.into(), rules.connectivity, rules.wrap)?;
+        seams::join(bands, grid, rules.grouping, work)
+    }
+
+    /// The islands of a row-major slice with `cols` cells to a row, found on every core.
+    pub fn from_cells<'a, T>(cells: &'a [T], cols: usize, rules: &Rules) -> Result<Self>
+    where
+        &'a [T]: Into<Values<'a>>,
+    {
+        Self::find(&mut ArraySource::new(cells.into(), cols)?, rules, &Work::default())
+    }
+}
+
+/// Watches the bands pile up, so that a map whose runs will not fit is refused early.
+#[derive(Default)]
+struct Growth {
+    expected_rows: Option<u32>,
+    rows: AtomicU64,
+    bytes: AtomicU64,
+}
+
+impl Growth {
+    const CHECK_EVERY: u64 = 128 << 20;
+
+    fn add(&self, band: &Band, work: &Work) -> Result<()> {
+        let rows = self.rows.fetch_add(band.rows() as u64, Relaxed) + band.rows() as u64;
+        grid::side(rows, "rows")?;
+        let before = self.bytes.fetch_add(band.bytes(), Relaxed);
+        let bytes = before + band.bytes();
+        if before / Self::CHECK_EVERY == bytes / Self::CHECK_EVERY {
+            return Ok(());
+        }
+        // The rest may be emptier than the start, so only the next stretch has to fit. If it does
+        // not, the message gives the estimate for the whole.
+        work.reserve(2 * Self::CHECK_EVERY, "holding more of the map's runs").or_else(|error| {
+            let rows_left = self.expected_rows.map_or(0, u64::from).saturating_sub(rows);
+            work.reserve(bytes / rows * rows_left, "holding the rest of the map's runs")?;
+            Err(error)
+        })
+    }
+}

@@ -1,0 +1,275 @@
+//! From rows of values to their land, a bit per cell, and the classes of their runs.
+
+use std::{ops::Range, slice::ChunksExactMut};
+
+use fearless_simd::Simd;
+
+use super::{Grouping, Rules, block::Block, value::Value};
+use crate::{
+    Error, Listed, Number, Result, Rows, Values,
+    simd::{mark, mark_pairs, vectorized},
+};
+
+/// With more listed ranges than this, looking each cell up beats a vector pass per range.
+const FEW_RANGES: usize = 32;
+
+/// So much is packed at a time, so that a second look at it finds it in the fastest cache.
+const BLOCK_BYTES: usize = 16 << 10;
+
+/// The rule for land, for any type of value.
+pub(super) struct Packing {
+    listed: Option<Vec<(Number, Number)>>,
+    nan_is_land: bool,
+    /// `None` also where nodata is listed as land.
+    nodata: Option<Number>,
+    by_class: bool,
+}
+
+/// Gets each block of rows as it is packed.
+type Take<'a> = &'a mut dyn FnMut(&Block) -> Result<()>;
+
+/// [`Packing`] for one type of value.
+struct Typed<T> {
+    /// Sorted and apart.
+    ranges: Option<Vec<(T, T)>>,
+    nodata: Option<T>,
+    nan_is_land: bool,
+    by_class: bool,
+}
+
+impl Packing {
+    pub fn new(rules: &Rules, nodata: Option<Number>) -> Result<Self> {
+        let entries = rules.land.listed();
+        let range = |entry: &Listed| match *entry {
+            Listed::Value(value) => Ok((value, value)),
+            Listed::Range(low, high) => Ok((low, high)),
+            Listed::Symbol(symbol) => Err(format!("the symbol '{symbol}'")),
+            Listed::Colour(colour) => Err(format!("the colour #{colour:06x}")),
+        };
+        let listed = entries.map(|entries| entries.iter().map(range).collect()).transpose();
+        let is_listed = |test: &dyn Fn(f64) -> bool| {
+            let mut entries = entries.into_iter().flatten();
+            entries.any(|entry| matches!(entry, Listed::Value(value) if test(value.to_f64())))
+        };
+        Ok(Self {
+            listed: listed.map_err(|entry| {
+                Error::unusable(format!("--land names {entry}, but this map holds numbers"))
+            })?,
+            nan_is_land: is_listed(&f64::is_nan),
+            nodata: nodata.filter(|nodata| !is_listed(&|value| value == nodata.to_f64())),
+            by_class: rules.grouping == Grouping::ByClass,
+        })
+    }
+
+    /// Packs `rows` into `block`, a few at a time, and hands each lot to `take`.
+    pub fn pack(&self, rows: Rows, block: &mut Block, take: Take) -> Result<()> {
+        let rows = Packer { rows, count: rows.count(block.cols())?, block, take };
+        match rows.rows.values {
+            Values::Bits(bytes) => rows.two_valued(bytes, &self.typed(), spread_bits),
+            Values::Bool(bytes) => rows.two_valued(bytes, &self.typed(), mark_nonzero),
+            Values::U8(values) => rows.numbers(values, &self.typed()),
+            Values::I8(values) => rows.numbers(values, &self.typed()),
+            Values::U16(values) => rows.numbers(values, &self.typed()),
+            Values::I16(values) => rows.numbers(values, &self.typed()),
+            Values::U32(values) => rows.numbers(values, &self.typed()),
+            Values::I32(values) => rows.numbers(values, &self.typed()),
+            Values::U64(values) => rows.numbers(values, &self.typed()),
+            Values::I64(values) => rows.numbers(values, &self.typed()),
+            Values::F32(values) => rows.numbers(values, &self.typed()),
+            Values::F64(values) => rows.numbers(values, &self.typed()),
+        }
+    }
+
+    fn typed<T: Value>(&self) -> Typed<T> {
+        let ranges = self.listed.as_ref().map(|listed| {
+            let mut ranges: Vec<_> =
+                listed.iter().filter_map(|&(low, high)| T::range(low, high)).collect();
+            ranges.sort_by(|a, b| a.0.partial_cmp(&b.0).expect("no range ends in NaN"));
+            ranges.dedup_by(|next, kept| {
+                let overlaps = next.0 <= kept.1;
+                if overlaps && next.1 > kept.1 {
+                    kept.1 = next.1;
+                }
+                overlaps
+            });
+            ranges
+        });
+        let nodata = self.nodata.and_then(T::exactly);
+        Typed { ranges, nodata, nan_is_land: self.nan_is_land, by_class: self.by_class }
+    }
+}
+
+impl<T: Value> Typed<T> {
+    #[inline(always)]
+    fn is_land(&self, value: T) -> bool {
+        match &self.ranges {
+            _ if value.is_nan() => self.nan_is_land,
+            _ if Some(value) == self.nodata => false,
+            None => value != T::default(),
+            Some(ranges) => (ranges.get(ranges.partition_point(|range| range.1 < value)))
+                .is_some_and(|range| range.0 <= value),
+        }
+    }
+
+    /// [`Self::is_land`] for whole rows, in loops that vectorise.
+    #[inline(always)]
+    fn mark_land<S: Simd>(&self, simd: S, cells: &[T], block: &mut Block) {
+        let (zero, cols) = (T::default(), block.cols());
+        let rows = cells.chunks_exact(cols).zip(block.land_rows());
+        match (&self.ranges, self.nodata) {
+            (None, None) => {
+                for (row, land) in rows {
+                    mark(simd, row, land, |value| (value != zero) & !value.is_nan());
+                }
+            }
+            (None, Some(nodata)) => {
+                for (row, land) in rows {
+                    mark(simd, row, land, |value| {
+                        (value != zero) & (value != nodata) & !value.is_nan()
+                    });
+                }
+            }
+            (Some(ranges), nodata) if ranges.len() <= FEW_RANGES && !self.nan_is_land => {
+                let (has_nodata, nodata) = (nodata.is_some(), nodata.unwrap_or(zero));
+                for (row, land) in rows {
+                    for &(low, high) in ranges {
+                        mark(simd, row, land, |value| {
+                            (low <= value) & (value <= high) & !(has_nodata & (value == nodata))
+                        });
+                    }
+                }
+            }
+            _ => rows.for_each(|(row, land)| self.look_up(row, land)),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, row: &[T], land: &mut [u64]) {
+        for (col, &value) in row.iter().enumerate() {
+            land[col / 64] |= u64::from(self.is_land(value)) << (col % 64);
+        }
+    }
+
+    /// Finds the runs of rows whose land is marked, splitting them where the class changes.
+    #[inline(always)]
+    fn classify<S: Simd>(&self, simd: S, cells: &[T], block: &mut Block) -> Result<()> {
+        let (zero, cols) = (T::default(), block.cols());
+        let has_classes = self.ranges.is_none() && (self.by_class || T::IS_FLOAT);
+        if let Some(first) =
+            has_classes.then(|| block.first_land()).flatten().map(|cell| cells[cell])
+        {
+            let nodata = self.nodata.unwrap_or(zero);
+            let is_other =
+                |value: T| (value != first) & (value != zero) & (value != nodata) & !value.is_nan();
+            block.unsigned_classes = T::IS_U64;
+            if cells.iter().fold(0, |any, &value| any | u8::from(is_other(value))) == 0 {
+                block.sole_class = Some(first.class().ok_or_else(|| needs_land(cells))?);
+            } else {
+                for (row, changes) in cells.chunks_exact(cols).zip(block.change_rows()) {
+                    mark_pairs(simd, &row[..cols - 1], &row[1..], changes, |a, b| a != b);
+                }
+                block.split_runs(|cell| cells[cell].class()).ok_or_else(|| needs_land(cells))?;
+            }
+        }
+        if !self.by_class {
+            block.sole_class = Some(1);
+        }
+        if block.sole_class.is_some() {
+            block.mark_whole_runs();
+        }
+        Ok(())
+    }
+}
+
+/// Some rows on their way to [`Take`].
+struct Packer<'a, 'b> {
+    rows: Rows<'a>,
+    count: usize,
+    block: &'a mut Block,
+    take: Take<'b>,
+}
+
+impl Packer<'_, '_> {
+    /// The rows in lots of about [`BLOCK_BYTES`].
+    fn lots(&self, row_bytes: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (count, size) = (self.count, (BLOCK_BYTES / row_bytes.max(8)).max(1));
+        (0..count).step_by(size).map(move |first| first..count.min(first + size))
+    }
+
+    #[inline(never)]
+    fn mask(&mut self, rows: Range<usize>) {
+        let (Some(valid), cols) = (self.rows.valid, self.block.cols()) else { return };
+        mark_nonzero(
+            &valid[rows.start * cols..rows.end * cols],
+            cols,
+            &mut self.block.change_rows(),
+        );
+        self.block.keep_marked_land();
+    }
+
+    fn numbers<T: Value>(mut self, values: &[T], rule: &Typed<T>) -> Result<()> {
+        let cols = self.block.cols();
+        for rows in self.lots(cols * size_of::<T>()) {
+            let cells = &values[rows.start * cols..rows.end * cols];
+            self.block.advance(rows.len());
+            vectorized!(simd => {
+                rule.mark_land(simd, cells, self.block);
+                self.mask(rows);
+                rule.classify(simd, cells, self.block)
+            })?;
+            (self.take)(self.block)?;
+        }
+        Ok(())
+    }
+
+    fn two_valued(
+        mut self,
+        bytes: &[u8],
+        rule: &Typed<u8>,
+        mark_ones: fn(&[u8], usize, &mut ChunksExactMut<u64>),
+    ) -> Result<()> {
+        let row_len = self.rows.values.row_len(self.block.cols());
+        for rows in self.lots(row_len) {
+            self.block.advance(rows.len());
+            mark_ones(
+                &bytes[rows.start * row_len..rows.end * row_len],
+                row_len,
+                &mut self.block.land_rows(),
+            );
+            self.block.choose_land([rule.is_land(0), rule.is_land(1)]);
+            self.mask(rows);
+            vectorized!(_ => self.block.mark_whole_runs());
+            (self.take)(self.block)?;
+        }
+        Ok(())
+    }
+}
+
+fn mark_nonzero(bytes: &[u8], row_len: usize, rows: &mut ChunksExactMut<u64>) {
+    vectorized!(simd => for (bytes, words) in bytes.chunks_exact(row_len).zip(rows) {
+        mark(simd, bytes, words, |byte| byte != 0);
+    });
+}
+
+fn spread_bits(bytes: &[u8], row_len: usize, rows: &mut ChunksExactMut<u64>) {
+    vectorized!(_ => for (bytes, words) in bytes.chunks_exact(row_len).zip(rows) {
+        bytemuck::cast_slice_mut(words)[..row_len].copy_from_slice(bytes);
+        words.iter_mut().for_each(|word| *word = u64::from_be(*word).reverse_bits());
+    });
+}
+
+#[cold]
+fn needs_land<T: Value>(cells: &[T]) -> Error {
+    let mut seen: Vec<T> = Vec::new();
+    for &value in cells.iter().filter(|value| value.class().is_none() && !value.is_nan()) {
+        if seen.len() < 6 && !seen.contains(&value) {
+            seen.push(value);
+        }
+    }
+    let seen: Vec<String> = seen.iter().map(|value| format!("{value:?}")).collect();
+    Error::unusable(format!(
+        "the map holds values that are fractional or too large to be classes, such as {}: \
+         say which are land with --land, for example --land 0.5..",
+        seen.join(", ")
+    ))
+}

@@ -1,0 +1,233 @@
+//! One island's diameter: which cells to search from, and when to stop.
+
+use super::{candidates::Candidates, middle::Middle, sieve::Sieve};
+use crate::{
+    Cell, Result, Run, Work,
+    search::{Cost, MoveCosts, Search, Spot, Terrain},
+};
+
+/// Called with each search and its source.
+pub(super) type Observer<'a> = &'a mut dyn FnMut(&Terrain, &Search, Spot);
+
+/// What is asked about an island.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    /// A cheaper diameter is of no interest.
+    pub at_least: Cost,
+    pub wants_walk: bool,
+    /// Whether to run two searches at a time, on two threads.
+    pub in_pairs: bool,
+}
+
+/// Two cells in row-major order, and the cost of the shortest walk between them.
+#[derive(Clone, Copy, PartialEq)]
+struct Pair {
+    cost: Cost,
+    ends: [Spot; 2],
+}
+
+impl Pair {
+    fn new(cost: Cost, one: Spot, other: Spot) -> Self {
+        Self { cost, ends: [one.min(other), one.max(other)] }
+    }
+
+    fn beats(self, other: Self) -> bool {
+        self.cost > other.cost || (self.cost == other.cost && self.ends < other.ends)
+    }
+}
+
+/// Why a cell is searched from.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// The island's first cell, to find an end.
+    Start,
+    /// A likely end of the diameter.
+    End,
+    /// The middle of a long walk, which bounds the pairs on either side of it tightly.
+    Middle,
+}
+
+/// Measures one island after another, in the same memory.
+pub(super) struct Surveyor<'a> {
+    terrain: Terrain<'a>,
+    searches: [Search; 2],
+    candidates: Candidates,
+    sieve: Sieve,
+    work: &'a Work,
+    /// The walk of the last answer, if one was wanted.
+    pub walk: Vec<Cell>,
+}
+
+/// How far the measuring of an island has come.
+struct State {
+    question: Question,
+    best: Pair,
+    /// The pair that `Surveyor::walk` joins.
+    walked: Option<Pair>,
+    next_end: Option<Spot>,
+    /// The cell with which `next_end` may beat the best pair.
+    partner: Option<Spot>,
+    next_middle: Option<Spot>,
+    /// Costs are recorded from the first middle on, since earlier ones would drop few cells.
+    bounding: bool,
+}
+
+impl<'a> Surveyor<'a> {
+    pub fn new(costs: &'a MoveCosts, work: &'a Work) -> Self {
+        Self {
+            terrain: Terrain::new(costs),
+            searches: Default::default(),
+            candidates: Candidates::default(),
+            sieve: Sieve::default(),
+            work,
+            walk: Vec::new(),
+        }
+    }
+
+    /// The cost and ends of the diameter of the island with these runs, if it costs enough.
+    pub fn measure(
+        &mut self,
+        runs: &[Run],
+        question: Question,
+        observe: Observer,
+    ) -> Result<Option<(Cost, [Cell; 2])>> {
+        self.terrain.load(runs, self.work)?;
+        self.searches.iter_mut().for_each(Search::forget_terrain);
+        self.candidates.restart(&self.terrain);
+        let start = self.terrain.first_spot();
+        let mut state = State {
+            question,
+            best: Pair::new(0, start, start),
+            walked: None,
+            next_end: None,
+            partner: None,
+            next_middle: None,
+            bounding: false,
+        };
+        let mut round = [Some((start, Role::Start)), None];
+        while round[0].is_some() {
+            self.search(round.map(|source| Some(source?.0)), observe)?;
+            for (lane, (source, role)) in round.into_iter().flatten().enumerate() {
+                self.learn(&mut state, lane, source, role)?;
+            }
+            round = self.next_round(&mut state)?;
+        }
+
+        if state.best.cost < question.at_least {
+            return Ok(None);
+        }
+        if self.terrain.is_full_band() {
+            // Of the pairs that the best one stands for, the first starts in column 0.
+            let first = Spot { col: 0, ..state.best.ends[0] };
+            self.search([Some(first), None], observe)?;
+            if let Some((cost, last)) = self.searches[0].farthest(&self.terrain, self.work)? {
+                state.best = Pair::new(cost, first, last);
+            }
+        }
+        let Pair { cost, ends } = state.best;
+        if question.wants_walk && state.walked != Some(state.best) {
+            self.search([Some(ends[0]), None], observe)?;
+            self.trace(0, state.best)?;
+        }
+        Ok(Some((cost, ends.map(|end| self.terrain.cell(end)))))
+    }
+
+    fn search(&mut self, sources: [Option<Spot>; 2], observe: Observer) -> Result<()> {
+        let (terrain, work) = (&self.terrain, self.work);
+        if let [Some(only), None] = sources {
+            self.searches[0].run(terrain, only, work)?;
+        } else {
+            let both = self.searches.iter_mut().zip(sources.into_iter().flatten());
+            work.map(both, u64::MAX, |(search, source)| search.run(terrain, source, work))?;
+        }
+        for (search, source) in self.searches.iter().zip(sources.into_iter().flatten()) {
+            observe(terrain, search, source);
+        }
+        Ok(())
+    }
+
+    /// Takes from a search all that is needed later.
+    fn learn(&mut self, state: &mut State, lane: usize, source: Spot, role: Role) -> Result<()> {
+        let search = &self.searches[lane];
+        let farthest = if state.bounding {
+            search.farthest_among(self.candidates.stretches(), self.work)?
+        } else {
+            search.farthest(&self.terrain, self.work)?
+        };
+        let Some((reach, farthest)) = farthest else { return Ok(()) };
+        let pair = Pair::new(reach, source, farthest);
+        if pair.beats(state.best) {
+            state.best = pair;
+        }
+        let needed = state.best.cost.max(state.question.at_least);
+        state.bounding |= role == Role::Middle;
+        self.candidates.remove(source);
+        if 2 * reach < needed {
+            self.candidates.pieces.clear();
+        }
+        state.next_end = Some(farthest);
+        let mut middle = None;
+        if role == Role::End && !self.candidates.pieces.is_empty() {
+            // The middle of the way to the partner settles that pair, if it is a long one.
+            let partner = state.partner.filter(|&partner| 4 * search.cost(partner) >= 3 * reach);
+            for end in partner.into_iter().chain([farthest]) {
+                let found = Middle::of(&self.terrain, search, [source, end], self.work)?;
+                if !self.candidates.knows(found.spot) {
+                    middle = Some(found);
+                    break;
+                }
+            }
+            state.next_middle = middle.map(|middle| middle.spot);
+        }
+        if self.terrain.costs.is_polar(self.terrain.cell(source).row) && role == Role::Middle {
+            self.candidates.stay_exact();
+        }
+        // Costs from a pole lie on few lines, and an end's would cut those into single cells.
+        if state.bounding && !middle.is_some_and(|middle| middle.at_pole) {
+            self.candidates.record(source, search, needed - 1 - reach, self.work)?;
+        }
+        // Tracing now, while the costs are at hand, usually saves a search at the end.
+        let leads = state.best.ends[0] == source && state.best.cost == needed;
+        if state.question.wants_walk && role == Role::End && leads {
+            self.trace(lane, state.best)?;
+            state.walked = Some(state.best);
+        }
+        Ok(())
+    }
+
+    /// The sources to search next: none once the best pair is proved.
+    fn next_round(&mut self, state: &mut State) -> Result<[Option<(Spot, Role)>; 2]> {
+        if state.bounding {
+            let (best, at_least) = (state.best, state.question.at_least);
+            let (cost, ties_until) = if best.cost >= at_least {
+                (best.cost, Some(best.ends[0]))
+            } else {
+                (at_least - 1, None)
+            };
+            let open = self.sieve.open_pair(&mut self.candidates, cost, ties_until, self.work)?;
+            (state.next_end, state.partner) = open.map(|[end, partner]| (end, partner)).unzip();
+        }
+        if self.candidates.pieces.is_empty() {
+            return Ok([None, None]);
+        }
+        let end = state.next_end.map(|end| (end, Role::End));
+        Ok(match state.next_middle.take() {
+            Some(middle) => [Some((middle, Role::Middle)), end.filter(|_| state.question.in_pairs)],
+            None => [end, None],
+        })
+    }
+
+    /// Fills `walk` for a pair whose first end is the source of the search in `lane`.
+    fn trace(&mut self, lane: usize, Pair { ends: [first, last], .. }: Pair) -> Result<()> {
+        self.walk.clear();
+        for (spot, _) in self.searches[lane].walk_back(&self.terrain, last, first) {
+            self.walk.push(self.terrain.cell(spot));
+            if self.walk.len().is_multiple_of(1 << 18) {
+                self.work.check()?;
+                self.work.reserve(size_of_val(&self.walk[..]) as u64 / 2, "the diameter's walk")?;
+            }
+        }
+        self.walk.reverse();
+        Ok(())
+    }
+}
