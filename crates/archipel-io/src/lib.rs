@@ -18,6 +18,7 @@
 pub mod draw;
 mod error;
 mod frame;
+pub mod geometry;
 mod georef;
 mod map;
 mod note;

@@ -6,7 +6,7 @@ use super::canvas::{Canvas, LETTER_WIDTH, LINE_HEIGHT};
 use super::colour::{ANSWER, INK, PAPER, Palette, SEA, blend};
 use super::view::{Sample, View};
 use super::{Posture, Scene};
-use crate::write::{Lines, centre, trace};
+use crate::geometry::Lines;
 
 // Sizes in pixels.
 const MARGIN: usize = 16;
@@ -117,14 +117,15 @@ impl Scene<'_> {
 
     fn draw_lines(&self, canvas: &mut Canvas, view: &View) {
         let grid = self.islands.grid();
-        let radius = match self.lines {
-            Lines::Route(_) => (view.scale() * 0.14).clamp(1.6, 5.0),
-            Lines::Pairs(_) => (view.scale() * 0.08).clamp(0.6, 3.0),
+        let is_lone = matches!(self.lines, Lines::Route(_) | Lines::Points([_]));
+        let radius = match is_lone {
+            true => (view.scale() * 0.14).clamp(1.6, 5.0),
+            false => (view.scale() * 0.08).clamp(0.6, 3.0),
         };
         // Thin lines come in crowds, where halos would hide the map.
         let halo = (radius > 1.0).then_some((radius + 1.3, PAPER));
         for (radius, colour) in halo.into_iter().chain([(radius, ANSWER)]) {
-            for part in self.lines.iter().flat_map(|cells| trace(cells, grid)) {
+            for part in self.lines.all_parts(grid) {
                 let mut from = view.place(part[0]);
                 for (index, &point) in part.iter().enumerate().skip(1) {
                     let to = view.place(point);
@@ -136,17 +137,14 @@ impl Scene<'_> {
                 }
             }
         }
-        let discs: &[_] = match self.lines {
-            Lines::Route(_) => &[(radius * 1.7 + 3.0, PAPER), (radius * 1.7 + 1.8, ANSWER)],
-            Lines::Pairs(_) if radius > 1.0 => &[(radius * 2.0, ANSWER)],
-            Lines::Pairs(_) => &[],
+        let discs: &[_] = match is_lone {
+            true => &[(radius * 1.7 + 3.0, PAPER), (radius * 1.7 + 1.8, ANSWER)],
+            false if radius > 1.0 => &[(radius * 2.0, ANSWER)],
+            false => &[],
         };
         for &(radius, colour) in discs {
-            for cells in self.lines.iter() {
-                for &end in cells.first().into_iter().chain(cells.last()) {
-                    let centre = view.place(centre(end));
-                    canvas.stroke(centre, centre, radius, colour);
-                }
+            for end in self.lines.all_ends().map(|end| view.place(end)) {
+                canvas.stroke(end, end, radius, colour);
             }
         }
     }

@@ -9,17 +9,16 @@ mod figure;
 mod gif;
 mod layer;
 mod overlay;
-mod posture;
 mod terminal;
 mod view;
 
 use archipel::{Cell, Connectivity, Islands};
 
 pub use self::gif::Gif;
+pub use crate::geometry::Orientation as Posture;
 pub use overlay::{Depths, Fronts, Overlay};
-pub use posture::Posture;
 
-use crate::write::Lines;
+use crate::geometry::Lines;
 use colour::{Palette, Rgb, SEA, blend};
 use view::Sample;
 
@@ -27,7 +26,7 @@ use view::Sample;
 ///
 /// ```
 /// use archipel::{Cell, Islands, Rules};
-/// use archipel_io::{draw::Scene, write::Lines};
+/// use archipel_io::{draw::Scene, geometry::Lines};
 ///
 /// let islands = Islands::from_cells(&[1u8, 0, 0, 1], 4, &Rules::default())?;
 /// let ends = [Cell::new(0, 0), Cell::new(0, 3)];

@@ -7,7 +7,6 @@ use anstyle::{Ansi256Color, Style};
 use super::Scene;
 use super::colour::{ANSWER, INK, PAPER, Palette, Rgb};
 use super::view::{Sample, View};
-use crate::write::{centre, trace};
 
 /// Half a character counts as land from this share of land cells.
 const SOLID: f32 = 0.4;
@@ -113,7 +112,7 @@ impl Scene<'_> {
             glyphs[y / pixels_per_line * view.width + x] =
                 Glyph { symbol, style: on(PAPER, ANSWER).bold() };
         };
-        for part in self.lines.iter().flat_map(|cells| trace(cells, self.islands.grid())) {
+        for part in self.lines.all_parts(self.islands.grid()) {
             for pair in part.windows(2) {
                 let (from, to) = (view.place(pair[0]), view.place(pair[1]));
                 let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).ceil().max(1.0);
@@ -126,11 +125,7 @@ impl Scene<'_> {
                 }
             }
         }
-        for cells in self.lines.iter() {
-            for &end in cells.first().into_iter().chain(cells.last()) {
-                mark(view.place(centre(end)), '@');
-            }
-        }
+        self.lines.all_ends().for_each(|end| mark(view.place(end), '@'));
     }
 }
 

@@ -132,7 +132,7 @@ mod tests {
 
     use super::*;
     use crate::draw::Scene;
-    use crate::write::Lines;
+    use crate::geometry::Lines;
 
     proptest! {
         #![proptest_config(config(200))]

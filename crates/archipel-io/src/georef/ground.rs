@@ -6,7 +6,7 @@ use super::crs::Axes;
 use super::lonlat::convert;
 use super::proj::ProjString;
 use super::{Georeference, epsg};
-use crate::draw::Posture;
+use crate::geometry::Orientation;
 use crate::{Error, Note, Result};
 
 /// The unit of lengths whose unit nobody named.
@@ -39,13 +39,13 @@ impl Georeference {
     }
 
     /// How a picture shows the map. Cells in degrees get the shape of the middle row's.
-    pub(crate) fn posture(&self, rows: u32) -> Posture {
+    pub(crate) fn posture(&self, rows: u32) -> Orientation {
         let [a, _, _, _, e, f] = self.transform;
         let latitude = self.degrees_per_unit().map(|unit| (f + e * f64::from(rows) / 2.0) * unit);
         let (width, height) = self.cell_size();
         let aspect = width / height * latitude.map_or(1.0, |degrees| degrees.to_radians().cos());
         let is_square = !aspect.is_normal() || aspect < 0.0 || (aspect - 1.0).abs() < 0.01;
-        Posture {
+        Orientation {
             aspect: if is_square { 1.0 } else { aspect },
             // Coordinates with no CRS may be a picture's own, whose y runs down the page.
             is_south_up: self.crs.is_some() && self.is_upright() && e > 0.0,

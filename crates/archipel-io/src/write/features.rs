@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use archipel::{Cell, Grid, Result, Table, Work};
+use archipel::{Grid, Result, Table, Work};
 
-use super::lines::{Lines, Part, cut, trace};
 use super::table::{Members, headings, push_fields};
 use super::text::{push_float, push_joined, write_rows};
+use crate::geometry::{Lines, Part, cut};
 use crate::{Georeference, LonLat};
 
 /// A table with a line for each row.
@@ -38,7 +38,7 @@ impl Features<'_> {
             text.extend_from_slice(b"{\"type\":\"Feature\",\"properties\":{");
             members.push(text, row);
             text.extend_from_slice(after_members.as_bytes());
-            push_geojson_geometry(text, &on_earth(self.lines.get(row), self.grid, earth)?);
+            push_geojson_geometry(text, &on_earth(self.lines.parts(row, self.grid), earth)?);
             text.push(b'}');
             Ok(())
         })
@@ -60,7 +60,7 @@ impl Features<'_> {
             &|text, row| {
                 push_fields(text, &self.table.columns, row, b',');
                 text.push(b',');
-                let mut parts = trace(self.lines.get(row), self.grid);
+                let mut parts = self.lines.parts(row, self.grid);
                 if let Some(georef) = georef {
                     parts
                         .iter_mut()
@@ -75,11 +75,11 @@ impl Features<'_> {
     }
 }
 
-/// The line through `cells` in longitude and latitude.
-fn on_earth(cells: &[Cell], grid: Grid, earth: &LonLat) -> Result<Vec<Part>> {
+/// A line in longitude and latitude.
+fn on_earth(line: Vec<Part>, earth: &LonLat) -> Result<Vec<Part>> {
     let locate = |[across, down]: [f64; 2]| earth.at(down - 0.5, across - 0.5);
     let mut parts = Vec::new();
-    for part in trace(cells, grid) {
+    for part in line {
         let mut points: Part = vec![locate(part[0])?];
         for pair in part.windows(2) {
             let (from, to) = (points[points.len() - 1], locate(pair[1])?);

@@ -6,17 +6,15 @@ mod files;
 mod geo_tags;
 mod geotiff;
 mod in_order;
-mod lines;
 mod npy;
 mod raster;
 mod table;
 mod text;
 
+pub use crate::geometry::{Lines, line_ends};
 pub use distances::write_distances;
 pub use features::Features;
 pub use files::{Destination, OutputFile, Outputs};
-pub use lines::{Lines, line_ends};
-pub(crate) use lines::{centre, trace};
 pub use raster::{RasterFormat, RasterOutput, write_labels};
 pub use table::{
     write_aligned, write_conefor_distances, write_conefor_nodes, write_csv, write_json,

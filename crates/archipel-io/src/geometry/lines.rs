@@ -9,23 +9,57 @@ pub enum Lines<'a> {
     Route(&'a [Cell]),
     /// A straight line for each row of a table, where the row has ends.
     Pairs(&'a [Option<[Cell; 2]>]),
+    /// A line through these cells for each row of a table.
+    Routes(&'a [Vec<Cell>]),
+    /// A line through these points for each row of a table. A point is a fractional `[row, col]`,
+    /// where whole numbers are cell centres.
+    Points(&'a [Vec<[f64; 2]>]),
 }
 
-impl<'a> Lines<'a> {
-    /// The cells of the line for a table's row, if any.
-    pub(crate) fn get(self, row: usize) -> &'a [Cell] {
+impl Lines<'_> {
+    /// The number of rows, with or without a line.
+    pub(crate) fn rows(self) -> usize {
         match self {
-            Self::Route(cells) => cells,
-            Self::Pairs(pairs) => pairs[row].as_ref().map_or(&[], |ends| ends),
+            Self::Route(_) => 1,
+            Self::Pairs(pairs) => pairs.len(),
+            Self::Routes(routes) => routes.len(),
+            Self::Points(lines) => lines.len(),
         }
     }
 
-    pub(crate) fn iter(self) -> impl Iterator<Item = &'a [Cell]> {
-        let rows = match self {
-            Self::Route(_) => 1,
-            Self::Pairs(pairs) => pairs.len(),
-        };
-        (0..rows).map(move |row| self.get(row))
+    /// The points of a row's line as `[across, down]`, in cells from the map's top left corner.
+    pub(crate) fn points(self, row: usize) -> Vec<[f64; 2]> {
+        let centres = |cells: &[Cell]| cells.iter().copied().map(centre).collect();
+        match self {
+            Self::Route(cells) => centres(cells),
+            Self::Pairs(pairs) => centres(pairs[row].as_ref().map_or(&[], |ends| ends)),
+            Self::Routes(routes) => centres(&routes[row]),
+            Self::Points(lines) => {
+                lines[row].iter().map(|&[row, col]| [col + 0.5, row + 0.5]).collect()
+            }
+        }
+    }
+
+    /// A row's line. Under wrap it takes the shorter way round, and is cut at the seam.
+    pub(crate) fn parts(self, row: usize, grid: Grid) -> Vec<Part> {
+        let mut points = self.points(row);
+        match points[..] {
+            [] => return Vec::new(),
+            [only] => points.push(only),
+            _ => {}
+        }
+        if grid.wrap { cut(&points, 0.0, f64::from(grid.cols)) } else { vec![points] }
+    }
+
+    /// The parts of every line.
+    pub(crate) fn all_parts(self, grid: Grid) -> impl Iterator<Item = Part> {
+        (0..self.rows()).flat_map(move |row| self.parts(row, grid))
+    }
+
+    /// The first and last point of every line.
+    pub(crate) fn all_ends(self) -> impl Iterator<Item = [f64; 2]> {
+        let ends = |points: Part| Some([*points.first()?, *points.last()?]);
+        (0..self.rows()).filter_map(move |row| ends(self.points(row))).flatten()
     }
 }
 
@@ -43,24 +77,13 @@ pub fn line_ends(table: &Table) -> Vec<Option<[Cell; 2]>> {
 pub(crate) type Part = Vec<[f64; 2]>;
 
 /// A cell's centre as `[across, down]`, in cells from the map's top left corner.
-pub(crate) fn centre(cell: Cell) -> [f64; 2] {
+fn centre(cell: Cell) -> [f64; 2] {
     [f64::from(cell.col) + 0.5, f64::from(cell.row) + 0.5]
-}
-
-/// The line through the centres of `cells`. Under wrap it takes the shorter way round, and is cut
-/// at the seam.
-pub(crate) fn trace(cells: &[Cell], grid: Grid) -> Vec<Part> {
-    let points: Part = match *cells {
-        [] => return Vec::new(),
-        [only] => vec![centre(only); 2],
-        _ => cells.iter().copied().map(centre).collect(),
-    };
-    if grid.wrap { cut(&points, 0.0, f64::from(grid.cols)) } else { vec![points] }
 }
 
 /// Cuts a line on a cylinder whose first coordinate runs from `west` to `east`, wherever the
 /// shorter way between two points passes that edge.
-pub(super) fn cut(points: &[[f64; 2]], west: f64, east: f64) -> Vec<Part> {
+pub(crate) fn cut(points: &[[f64; 2]], west: f64, east: f64) -> Vec<Part> {
     let period = east - west;
     let (mut parts, mut part) = (Vec::new(), vec![points[0]]);
     for pair in points.windows(2) {

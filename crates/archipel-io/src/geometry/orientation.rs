@@ -2,7 +2,7 @@
 
 /// The shape of a cell in a picture, and which way the rows and columns run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Posture {
+pub struct Orientation {
     /// A cell's width over its height.
     pub(crate) aspect: f64,
     /// Whether the first row is the southernmost, and so is drawn at the bottom.
@@ -12,7 +12,7 @@ pub struct Posture {
 }
 
 /// Square cells, with the first at the top left.
-impl Default for Posture {
+impl Default for Orientation {
     fn default() -> Self {
         Self { aspect: 1.0, is_south_up: false, is_east_left: false }
     }
