@@ -149,7 +149,7 @@ impl RunSearch {
         costs.fold(UNREACHED, Cost::min)
     }
 
-    /// See [`Search::lines_above`](super::Search::lines_above).
+    /// See [`IslandSearch::lines_above`](super::IslandSearch::lines_above).
     #[inline]
     pub fn lines_above(
         &self,

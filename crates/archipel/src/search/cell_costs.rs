@@ -50,7 +50,7 @@ impl CellCosts {
         self.costs[self.index(spot)]
     }
 
-    /// See [`Search::lines_above`](super::Search::lines_above).
+    /// See [`IslandSearch::lines_above`](super::IslandSearch::lines_above).
     #[inline(always)]
     pub fn lines_above(&self, stretch: Stretch, limit: Cost, mut each: impl FnMut(Line, u32, u32)) {
         let mut costs = &self.costs[self.range(stretch)];
@@ -65,7 +65,7 @@ impl CellCosts {
         }
     }
 
-    /// See [`Search::ceilings_above`](super::Search::ceilings_above).
+    /// See [`IslandSearch::ceilings_above`](super::IslandSearch::ceilings_above).
     pub fn ceilings_above(
         &self,
         stretch: Stretch,

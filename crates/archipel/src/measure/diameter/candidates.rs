@@ -2,7 +2,7 @@
 
 use crate::{
     Result, Work,
-    search::{Cost, Line, Search, Spot, Stretch, Terrain},
+    search::{Cost, IslandSearch, Line, Spot, Stretch, Terrain},
 };
 
 /// The most sources whose costs are kept.
@@ -119,7 +119,7 @@ impl Candidates {
     pub fn record(
         &mut self,
         source: Spot,
-        search: &Search,
+        search: &IslandSearch,
         limit: Cost,
         work: &Work,
     ) -> Result<()> {

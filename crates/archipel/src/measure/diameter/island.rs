@@ -3,11 +3,11 @@
 use super::{candidates::Candidates, middle::Middle, sieve::Sieve};
 use crate::{
     Cell, Result, Run, Work,
-    search::{Cost, MoveCosts, Search, Spot, Terrain},
+    search::{Cost, IslandSearch, MoveCosts, Spot, Terrain},
 };
 
 /// Called with each search and its source.
-pub(super) type Observer<'a> = &'a mut dyn FnMut(&Terrain, &Search, Spot);
+pub(super) type Observer<'a> = &'a mut dyn FnMut(&Terrain, &IslandSearch, Spot);
 
 /// What is asked about an island.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ enum Role {
 /// Measures one island after another, in the same memory.
 pub(super) struct Surveyor<'a> {
     terrain: Terrain<'a>,
-    searches: [Search; 2],
+    searches: [IslandSearch; 2],
     candidates: Candidates,
     sieve: Sieve,
     work: &'a Work,
@@ -92,7 +92,7 @@ impl<'a> Surveyor<'a> {
         observe: Observer,
     ) -> Result<Option<(Cost, [Cell; 2])>> {
         self.terrain.load(runs, self.work)?;
-        self.searches.iter_mut().for_each(Search::forget_terrain);
+        self.searches.iter_mut().for_each(IslandSearch::forget_terrain);
         self.candidates.restart(&self.terrain);
         let start = self.terrain.first_spot();
         let mut state = State {

@@ -2,7 +2,7 @@
 
 use crate::{
     Result, Work,
-    search::{Cost, Search, Spot, Terrain},
+    search::{Cost, IslandSearch, Spot, Terrain},
     work::Pace,
 };
 
@@ -25,7 +25,7 @@ impl Middle {
     /// The middle of the walk from the source of `search` to an end. Time O(cells of the walk).
     pub fn of(
         terrain: &Terrain,
-        search: &Search,
+        search: &IslandSearch,
         [source, end]: [Spot; 2],
         work: &Work,
     ) -> Result<Self> {

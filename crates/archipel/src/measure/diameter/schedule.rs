@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Islands, Members, Metric, Result, Work,
-    search::{Cost, MoveCosts, Search, Terrain},
+    search::{Cost, IslandSearch, MoveCosts, Terrain},
 };
 
 const STAGE: &str = "measuring diameters";
@@ -56,7 +56,7 @@ impl<'a> Schedule<'a> {
 
         let leader = Mutex::new(None);
         let observed = observer.is_some();
-        let mut unobserved = |_: &Terrain, _: &Search, _| ();
+        let mut unobserved = |_: &Terrain, _: &IslandSearch, _| ();
         let observe: Observer = match observer {
             Some(observe) => observe,
             None => &mut unobserved,
@@ -241,7 +241,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn effort(&self, island: u32) -> u64 {
-        Search::effort(&self.costs, self.members.of(island).len() as u64, self.cells(island))
+        IslandSearch::effort(&self.costs, self.members.of(island).len() as u64, self.cells(island))
     }
 
     fn effort_of_all(&self, islands: impl Iterator<Item = u32>) -> u64 {

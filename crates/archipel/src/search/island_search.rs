@@ -19,7 +19,7 @@ enum Method {
 /// The cost of the shortest walk from a source to each cell of a [`Terrain`]. Searching again
 /// reuses the memory.
 #[derive(Default)]
-pub(crate) struct Search {
+pub(crate) struct IslandSearch {
     method: Method,
     by_runs: RunSearch,
     by_cells: CellSearch,
@@ -28,7 +28,7 @@ pub(crate) struct Search {
     cells: CellCosts,
 }
 
-impl Search {
+impl IslandSearch {
     /// Must be called when the terrain has loaded another island.
     pub fn forget_terrain(&mut self) {
         self.method = Method::Undecided;
@@ -191,7 +191,7 @@ mod tests {
     }
 
     /// Each cell's cost, read from the lines.
-    fn costs(search: &Search, terrain: &Terrain) -> Vec<Cost> {
+    fn costs(search: &IslandSearch, terrain: &Terrain) -> Vec<Cost> {
         let mut costs = Vec::new();
         for stretch in terrain.stretches() {
             search.lines_above(stretch, -1, |line, first, last| {
@@ -209,8 +209,8 @@ mod tests {
         let (mut by_runs, mut by_cells, mut gave_up) = (0, 0, 0);
         for map in noise.iter().chain(&[shapes::blobs(90, 130, 40, 1, 4), shapes::ring(70)]) {
             with_terrains(map, |terrain| {
-                let mut chosen = Search::default();
-                let mut blocks = Search { method: Method::Blocks, ..Search::default() };
+                let mut chosen = IslandSearch::default();
+                let mut blocks = IslandSearch { method: Method::Blocks, ..IslandSearch::default() };
                 let spots: Vec<Spot> = terrain.stretches().flat_map(Stretch::spots).collect();
                 for &source in spots.iter().step_by(spots.len() / 2 + 1) {
                     chosen.run(terrain, source, &work).unwrap();

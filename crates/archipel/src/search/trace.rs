@@ -1,0 +1,27 @@
+//! Tracing a walk back from the costs that a search found.
+
+use super::Weight;
+
+/// The nodes of a cheapest walk from `end` back to a source, both included.
+///
+/// `moves` must cost the same both ways, and more than nothing. Of those that keep the walk
+/// cheapest, each step takes the one to the node of lowest `rank`, and of those the first.
+pub(crate) fn walk_back<N: Copy, C: Weight>(
+    end: N,
+    cost: impl Fn(N) -> C,
+    moves: impl Fn(N, &mut dyn FnMut(N, C)),
+    rank: impl Fn(N) -> u64,
+) -> impl Iterator<Item = N> {
+    std::iter::successors(Some(end), move |&node| {
+        let (left, mut best) = (cost(node), None);
+        moves(node, &mut |next, more| {
+            if best.is_none_or(|(_, least)| rank(next) < least) {
+                let before = cost(next);
+                if before < left && before + more == left {
+                    best = Some((next, rank(next)));
+                }
+            }
+        });
+        Some(best?.0)
+    })
+}
