@@ -1,18 +1,9 @@
 //! What the options and a map's georeference settle between them, before any cell is read.
 
-use archipel::{ColumnValues, GapRule, Grid, Ground, Metric, Rules, Table, Work};
+use archipel::{GapRule, Grid, Ground, Metric, Rules, Table, Work};
 
 use crate::draw::Posture;
 use crate::{CellSize, Error, Georeference, MetricName, Note, Result, Settings, read};
-
-/// The table columns that name a place, each with the names of its coordinates.
-const PLACES: [[&str; 4]; 5] = [
-    ["centroid_row", "centroid_col", "centroid_x", "centroid_y"],
-    ["from_row", "from_col", "from_x", "from_y"],
-    ["to_row", "to_col", "to_x", "to_y"],
-    ["diameter_from_row", "diameter_from_col", "diameter_from_x", "diameter_from_y"],
-    ["diameter_to_row", "diameter_to_col", "diameter_to_x", "diameter_to_y"],
-];
 
 /// What makes an island on one map, and how it is measured.
 #[derive(Clone, Debug)]
@@ -114,22 +105,8 @@ impl Frame {
     /// On a georeferenced map, adds `…_x` and `…_y` for each pair of `…_row` and `…_col` that is
     /// a centroid or an end. They are NaN where there is no such cell.
     pub fn with_coordinates(&self, mut table: Table) -> Table {
-        let Some(georeference) = &self.georeference else { return table };
-        for [row, col, x, y] in PLACES {
-            let xy = |row: f64, col: f64| georeference.xy(row, col).into();
-            let cell = |(&row, &col): (&i64, &i64)| match row {
-                ..0 => (f64::NAN, f64::NAN),
-                _ => xy(row as f64, col as f64),
-            };
-            let (xs, ys) = if let (Some(rows), Some(cols)) = (table.ints(row), table.ints(col)) {
-                rows.iter().zip(cols).map(cell).unzip()
-            } else if let (Some(rows), Some(cols)) = (table.floats(row), table.floats(col)) {
-                rows.iter().zip(cols).map(|(&row, &col)| xy(row, col)).unzip()
-            } else {
-                continue;
-            };
-            table.push(x, ColumnValues::Float(xs));
-            table.push(y, ColumnValues::Float(ys));
+        if let Some(georeference) = &self.georeference {
+            table.add_coordinates(|row, col| georeference.xy(row, col));
         }
         table
     }

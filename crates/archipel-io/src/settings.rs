@@ -30,6 +30,12 @@ pub struct Settings {
     pub wrap: Option<bool>,
     /// Which band to read, counted from 1.
     pub band: Option<usize>,
+    /// Which page to read of a file with several, counted from 1.
+    pub page: Option<usize>,
+    /// Whether pages or a third axis are the planes of a volume, whatever else they seem to be.
+    pub volume: bool,
+    /// Whether to measure on a projection's own plane, however it distorts the ground.
+    pub planar: bool,
 }
 
 /// What a map is opened for, as far as that changes how it is read.
@@ -119,7 +125,7 @@ impl Settings {
 
     /// What counts as a gap.
     pub fn gap_rule(&self) -> GapRule {
-        GapRule { between: self.between, any_class: self.any_class }
+        GapRule { between: self.between, any_class: self.any_class, same_class: false }
     }
 
     pub(crate) fn given_crs(&self) -> Result<Option<Crs>> {

@@ -32,7 +32,7 @@ pub fn cells<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Bound<'py, PyArra
 /// A dict of columns, which take over the table's memory.
 pub fn table(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
     if let Some(note) = table.note {
-        errors::warn(py, note)?;
+        errors::warn(py, &note.to_string())?;
     }
     let columns = PyDict::new(py);
     for column in table.columns {

@@ -13,7 +13,7 @@ fn cases(side: u32) -> impl Strategy<Value = (Map, Metric, GapRule)> {
         // Between edges on the globe, the reference is slow.
         let edges = edges && matches!(&metric, Metric::Euclidean(ground)
             if matches!(ground.surface(), Surface::Plane { .. }) || map.grid.rows * map.grid.rows * map.grid.cols < 300);
-        (map, metric, GapRule { between: if edges { Between::Edges } else { Between::Centres }, any_class })
+        (map, metric, GapRule { between: if edges { Between::Edges } else { Between::Centres }, any_class, same_class: true })
     })
 }
 
@@ -48,13 +48,6 @@ fn check_gaps(map: &Map, metric: &Metric, rule: GapRule, share: f64) {
                 gaps.check([island, nearest as u32], gap, ends(&table, row));
             }
         }
-    }
-    let lacks_pairs = islands.count() > 1 && gaps.pairs.is_empty();
-    assert_eq!(table.note.is_some(), lacks_pairs);
-    if lacks_pairs {
-        assert!(bridge(&islands, metric, rule).unwrap_err().to_string().contains("--any-class"));
-        assert!(links(&islands, metric, rule, Links::Spanning).is_err());
-        return;
     }
     match bridge(&islands, metric, rule).unwrap() {
         Some(bridge) => gaps.check_bridge(&bridge),

@@ -47,7 +47,7 @@ proptest! {
         cells_within in 0.0..9.0,
     ) {
         let between = if edges && metric.unit() != "steps" { Between::Edges } else { Between::Centres };
-        let (rule, whole, grid) = (GapRule { between, any_class }, map.islands(1), map.grid);
+        let (rule, whole, grid) = (GapRule { between, any_class, ..GapRule::default() }, map.islands(1), map.grid);
         let tiling = Tiling::new(grid, metric.clone(), rule, Work::default());
         let tile = |origin: Cell| {
             let (rows, cols) = (height.min(grid.rows - origin.row), width.min(grid.cols - origin.col));

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::{Error, GapRule, Islands, Result};
+use crate::{Error, GapRule, Islands, Message, Numbering, Opt, Result, message};
 
 /// The islands, sorted into groups within which gaps are measured: one for each class, or one for
 /// all.
@@ -14,19 +14,26 @@ pub(crate) struct Groups {
     /// Whether two islands of one group can be neighbours.
     pub abutting: bool,
     pub islands: u32,
+    /// Whether there are no groups because the map looks like a label image.
+    is_refused: bool,
 }
 
 impl Groups {
     const ALONE: u32 = u32::MAX;
 
-    /// Why a map of several islands has no gaps.
-    pub const NO_PAIRS: &str = "no two islands are of one class, so there are no gaps: \
-        use --any-class to measure between classes, or --land to say which values are land";
-
     pub fn of(islands: &Islands, rule: GapRule) -> Self {
-        match islands.class_keys() {
+        Self::of_map(islands.numbering(), rule)
+    }
+
+    /// The groups of all the islands of a map.
+    pub fn of_map(numbering: &Numbering, mut rule: GapRule) -> Self {
+        rule.any_class |= numbering.are_objects();
+        match numbering.class_keys() {
+            _ if rule.refusal(numbering).is_some() => {
+                Self { count: 0, is_refused: true, ..Self::single(numbering.count(), false) }
+            }
             Some(classes) => Self::by_class(classes, rule),
-            None => Self::single(islands.count(), false),
+            None => Self::single(numbering.count(), false),
         }
     }
 
@@ -46,11 +53,17 @@ impl Groups {
             }
             of_island[island] = of_island[first];
         }
-        Self { of_island: Some(of_island), count, abutting: false, islands }
+        Self { of_island: Some(of_island), count, abutting: false, islands, is_refused: false }
     }
 
     fn single(islands: u32, abutting: bool) -> Self {
-        Self { of_island: None, count: u32::from(islands > 1), abutting, islands }
+        Self {
+            of_island: None,
+            count: u32::from(islands > 1),
+            abutting,
+            islands,
+            is_refused: false,
+        }
     }
 
     /// An island's group; `None` if it is alone in its class.
@@ -66,13 +79,37 @@ impl Groups {
         self.of_island.is_some()
     }
 
-    /// Whether there are several islands, yet no gaps.
-    pub fn lack_pairs(&self) -> bool {
-        self.count == 0 && self.islands > 1
+    /// Why there are no gaps, if the map looks like a label image.
+    pub fn refusal(&self) -> Option<Message> {
+        self.is_refused.then(label_image)
     }
 
-    /// Refuses a map for which [`lack_pairs`](Self::lack_pairs) holds.
+    /// Fails if the map looks like a label image.
     pub fn paired(self) -> Result<Self> {
-        if self.lack_pairs() { Err(Error::unusable(Self::NO_PAIRS)) } else { Ok(self) }
+        self.refusal().map_or(Ok(self), |why| Err(Error::Unusable(why)))
     }
+}
+
+impl GapRule {
+    /// Why no gaps are measured among these islands, if they look like objects and the rule does
+    /// not say what to do about that.
+    pub fn refusal(self, islands: &Numbering) -> Option<Message> {
+        let is_told = self.any_class || self.same_class || islands.are_objects();
+        (!is_told && islands.looks_like_labels()).then(label_image)
+    }
+}
+
+fn label_image() -> Message {
+    message![
+        "the map looks like a label image, since most of its values are one island each, \
+         so no gaps are measured: give ",
+        Opt::Objects,
+        " if each value is one object, ",
+        Opt::AnyClass,
+        " or ",
+        Opt::SameClass,
+        " for gaps between or within classes, or ",
+        Opt::Land,
+        " to say which values are land",
+    ]
 }

@@ -23,4 +23,7 @@ pub struct GapRule {
     pub between: Between,
     /// Whether islands of different classes have gaps between them too.
     pub any_class: bool,
+    /// Whether to measure within each class even on a map that
+    /// [looks like a label image](crate::Numbering::looks_like_labels).
+    pub same_class: bool,
 }

@@ -33,18 +33,18 @@ impl Members {
 impl Islands {
     /// Sorts the runs by island, in time and memory linear in the runs.
     pub fn members(&self) -> Result<Members> {
-        let bytes = 12 * self.run_count + 8 * u64::from(self.count);
+        let bytes = 12 * self.run_count() + 8 * u64::from(self.count());
         self.work.reserve(bytes, "listing each island's runs")?;
-        let mut bounds = vec![0; self.count as usize + 2];
-        for band in &self.bands {
+        let mut bounds = vec![0; self.count() as usize + 2];
+        for band in &self.runs.bands {
             self.work.check()?;
             band.labels.iter().for_each(|&island| bounds[island as usize + 1] += 1);
         }
         for island in 1..bounds.len() {
             bounds[island] += bounds[island - 1];
         }
-        let mut runs = bytemuck::zeroed_vec(self.run_count as usize);
-        for (band, &first_row) in self.bands.iter().zip(&self.first_rows) {
+        let mut runs = bytemuck::zeroed_vec(self.run_count() as usize);
+        for (band, &first_row) in self.runs.bands.iter().zip(&self.runs.first_rows) {
             self.work.check()?;
             for row in 0..band.rows() {
                 for (span, island) in band.row(row).iter() {

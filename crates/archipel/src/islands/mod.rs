@@ -4,13 +4,20 @@ mod band;
 mod forest;
 mod label;
 mod members;
+mod numbering;
+mod objects;
 mod paint;
 mod row;
+mod select;
+
+use std::sync::Arc;
 
 pub(crate) use band::{Band, Classes};
 pub(crate) use forest::Forest;
 pub use label::{Grouping, Rules};
 pub use members::{Members, Run};
+pub use numbering::Numbering;
+use objects::Pieces;
 pub use row::{Row, Span};
 
 use crate::{Cell, Grid, Work};
@@ -35,17 +42,39 @@ use crate::{Cell, Grid, Work};
 /// assert_eq!(islands.class(3), 2);
 /// # Ok::<(), archipel::Error>(())
 /// ```
+///
+/// A clone shares the runs, and so costs next to nothing.
 #[derive(Clone, Debug)]
 pub struct Islands {
     grid: Grid,
+    runs: Arc<Bands>,
+    numbering: Arc<Numbering>,
+    /// If the islands are objects, their connected pieces.
+    pieces: Option<Arc<Pieces>>,
+    nodata: Option<Arc<Islands>>,
+    work: Work,
+}
+
+/// The runs of all the rows.
+#[derive(Clone, Debug)]
+struct Bands {
     bands: Vec<Band>,
     band_of_row: Vec<u32>,
     first_rows: Vec<u32>,
-    count: u32,
-    run_count: u64,
-    classes: Classes,
-    unsigned_classes: bool,
-    work: Work,
+    count: u64,
+}
+
+impl Bands {
+    fn new(bands: Vec<Band>) -> Self {
+        let rows = bands.iter().map(Band::rows).sum();
+        let (mut band_of_row, mut first_rows) = (Vec::with_capacity(rows), Vec::new());
+        for (index, band) in bands.iter().enumerate() {
+            first_rows.push(band_of_row.len() as u32);
+            band_of_row.resize(band_of_row.len() + band.rows(), index as u32);
+        }
+        let count = bands.iter().map(|band| band.spans.len() as u64).sum();
+        Self { bands, band_of_row, first_rows, count }
+    }
 }
 
 impl Islands {
@@ -56,23 +85,14 @@ impl Islands {
         classes: Classes,
         work: Work,
     ) -> Self {
-        let (mut band_of_row, mut first_rows) =
-            (Vec::with_capacity(grid.rows as usize), Vec::new());
-        for (index, band) in bands.iter().enumerate() {
-            first_rows.push(band_of_row.len() as u32);
-            band_of_row.resize(band_of_row.len() + band.rows(), index as u32);
-        }
-        let run_count = bands.iter().map(|band| band.spans.len() as u64).sum();
-        let unsigned_classes = bands.iter().any(|band| band.unsigned_classes);
+        let unsigned = bands.iter().any(|band| band.unsigned_classes);
+        let numbering = Arc::new(Numbering { count, classes, unsigned, pieces: None });
         Self {
             grid,
-            bands,
-            band_of_row,
-            first_rows,
-            count,
-            run_count,
-            classes,
-            unsigned_classes,
+            runs: Arc::new(Bands::new(bands)),
+            numbering,
+            pieces: None,
+            nodata: None,
             work,
         }
     }
@@ -85,12 +105,12 @@ impl Islands {
 
     /// The number of islands.
     pub fn count(&self) -> u32 {
-        self.count
+        self.numbering.count
     }
 
     /// The number of runs in all rows.
     pub(crate) fn run_count(&self) -> u64 {
-        self.run_count
+        self.runs.count
     }
 
     /// The threads and watcher that measures of these islands use.
@@ -98,11 +118,28 @@ impl Islands {
         &self.work
     }
 
+    /// The same islands, to be measured with other threads or another watcher.
+    pub fn with_work(&self, work: Work) -> Self {
+        Self { work, ..self.clone() }
+    }
+
+    /// Each island's class, and the number that users know it by.
+    pub fn numbering(&self) -> &Numbering {
+        &self.numbering
+    }
+
+    /// The cells that are nodata, as the land of a map of their own, if they were
+    /// [asked for](Self::find_with_nodata).
+    pub fn nodata(&self) -> Option<Self> {
+        self.nodata.as_ref().map(|nodata| nodata.with_work(self.work.clone()))
+    }
+
     /// The runs of a row. Panics if the row is off the map.
     #[inline(always)]
     pub fn row(&self, row: u32) -> Row<'_> {
-        let band = self.band_of_row[row as usize] as usize;
-        self.bands[band].row((row - self.first_rows[band]) as usize)
+        let Bands { bands, band_of_row, first_rows, .. } = &*self.runs;
+        let band = band_of_row[row as usize] as usize;
+        bands[band].row((row - first_rows[band]) as usize)
     }
 
     /// The island that `cell` is on; `None` off land or off the map.
@@ -114,22 +151,13 @@ impl Islands {
     /// The value of an island's cells, or 1 if land was listed. `island` is from 1 to
     /// [`count`](Self::count).
     pub fn class(&self, island: u32) -> i128 {
-        let key = self.classes.of(island as usize - 1);
-        if self.unsigned_classes { (key as u64).into() } else { key.into() }
+        self.numbering.class(island)
     }
 
-    /// Calls island `n` `numbers[n - 1]`, after which only painting makes sense.
+    /// Calls island `n` `numbers[n - 1]`, leaving the numbering as it is.
     pub(crate) fn renumber(&mut self, numbers: &[u32]) {
-        for band in &mut self.bands {
+        for band in &mut Arc::make_mut(&mut self.runs).bands {
             band.labels.iter_mut().for_each(|label| *label = numbers[*label as usize - 1]);
-        }
-    }
-
-    /// A key for each island's class, unless all are of one.
-    pub(crate) fn class_keys(&self) -> Option<&[i64]> {
-        match &self.classes {
-            Classes::All(_) => None,
-            Classes::Each(keys) => Some(keys),
         }
     }
 }

@@ -32,7 +32,7 @@ impl Islands {
             labels.len() as u64 / 4,
             (labels.len() / 8).clamp(*CHUNK.start(), *CHUNK.end()).div_ceil(cols).max(1),
         );
-        let is_busy = self.grid.cells() < 10 * self.run_count;
+        let is_busy = self.grid.cells() < 10 * self.run_count();
         let chunks = labels.chunks_mut(chunk_rows * cols).zip((first_row..).step_by(chunk_rows));
         self.work.map(self.work.far_apart(chunks), cost, |(labels, first_row)| {
             vectorized!(_ => if is_busy {

@@ -22,8 +22,8 @@ pub struct Bridge {
 /// The smallest gap between two islands, or `None` if there are fewer than two.
 ///
 /// Of equal gaps, the one that reaches highest on the map wins, then the one whose ends are the
-/// fewest columns apart, then the first in row-major order. Several islands, no two of one class,
-/// are an error unless the rule has `any_class`.
+/// fewest columns apart, then the first in row-major order. A map that looks like a label image
+/// is [refused](GapRule::refusal).
 ///
 /// Time is about `r log r` in the `r` runs, however wide the gap, and memory is linear in them.
 ///

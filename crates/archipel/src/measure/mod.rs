@@ -3,11 +3,19 @@
 mod bridge;
 mod diameter;
 mod distance;
+mod links;
 mod path;
+mod selection;
+mod shapes;
 
 pub use bridge::{Bridge, bridge};
 pub use diameter::{
     Diameter, DiameterSearch, IslandDiameter, diameter, diameter_observed, diameters,
 };
 pub use distance::{Distance, DistanceMap};
+pub(crate) use links::links_of;
+pub use links::{Link, Links, find_links, nearest_islands};
 pub use path::{Path, path, path_lengths};
+pub use selection::{with_clearance, with_min_area};
+pub(crate) use shapes::{Cover, Tally, Weights, shapes_of, tallies};
+pub use shapes::{Shape, shapes};

@@ -1,23 +1,15 @@
 //! The table with a row for each island.
 
 use super::{
-    ColumnValues::{self, Float, Int, IntOr, Uint},
-    Table, seam,
-    tally::{Tally, Weights, tallies},
+    ColumnValues::{self, Float, Int, IntOr},
+    Place, Table,
 };
 use crate::{
-    Cell, GapRule, Islands, Metric, Result, Work,
-    gaps::{Gap, Gauge, Groups, Shores, nearest_of_each},
+    GapRule, IslandDiameter, Islands, Link, Metric, Numbering, Result, Shape, Work, diameters,
+    nearest_islands, shapes,
 };
 
-/// A row for each island: `island`, `class`, `cells`, `area`, `perimeter`, its bounds `min_row`,
-/// `min_col`, `max_row` and `max_col`, `centroid_row` and `centroid_col`, and then the `nearest`
-/// island, the `gap` to it and the gap's ends `from_row`, `from_col`, `to_row` and `to_col`.
-///
-/// Of an island's equal gaps, the one from its highest row wins, then the one whose ends are the
-/// fewest columns apart, then the first in row-major order.
-///
-/// Time is about `r log r` in the `r` runs, and memory is linear in them.
+/// The [`shapes`] and the [`nearest_islands`], as a table with a row for each island.
 ///
 /// ```
 /// use archipel::{GapRule, Islands, Metric, Rules, island_table};
@@ -34,117 +26,108 @@ use crate::{
 /// # Ok::<(), archipel::Error>(())
 /// ```
 pub fn island_table(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Table> {
-    let (grid, groups) = (islands.grid(), Groups::of(islands, rule));
-    let gauge = Gauge::new(metric, rule, grid)?;
-    let gaps = nearest_of_each(&Shores::of(islands, grid.rows, &groups)?, &gauge, islands.count())?;
-    let mut tallies = tallies(islands, &Weights::new(metric, 0..grid.rows), Cell::default())?;
-    if grid.wrap {
-        seam::unwrap_all(islands, &mut tallies)?;
-    }
-    let class = |island| islands.class(island);
-    Facts {
-        tallies: &tallies,
-        gaps: &gaps,
-        class: &class,
-        gauge: &gauge,
-        groups: &groups,
-        metric,
-        cols: grid.cols,
-    }
-    .table(islands.work())
+    let (numbering, nearest) = (islands.numbering(), nearest_islands(islands, metric, rule)?);
+    let mut table = Table::of_shapes(numbering, &shapes(islands, metric)?, metric, islands.work())?;
+    table.add_nearest(numbering, &nearest, islands.work())?;
+    table.note = nearest.iter().all(Option::is_none).then(|| rule.refusal(numbering)).flatten();
+    Ok(table)
 }
 
-/// What is known of each island.
-pub(crate) struct Facts<'a> {
-    pub tallies: &'a [Tally],
-    pub gaps: &'a [Option<Gap>],
-    pub class: &'a (dyn Fn(u32) -> i128 + Sync),
-    pub gauge: &'a Gauge<'a>,
-    pub groups: &'a Groups,
-    pub metric: &'a Metric,
-    pub cols: u32,
+/// Adds each island's exact `diameter`, and its ends, to its [`island_table`].
+pub fn add_diameters(table: &mut Table, islands: &Islands, metric: &Metric) -> Result<()> {
+    table.add_diameters(&diameters(islands, metric)?);
+    Ok(())
 }
 
-impl Facts<'_> {
-    pub fn table(&self, work: &Work) -> Result<Table> {
-        let quantum = Weights::new(self.metric, 0..0).quantum;
-        let area = |tally: &Tally| float(tally.area) * quantum.area;
-        let perimeter = |tally: &Tally| {
-            float(tally.outline[0]) * quantum.top + float(tally.outline[1]) * quantum.side
+impl Table {
+    /// The heading of an island's number.
+    pub const ISLAND: &str = "island";
+    /// The heading of its class.
+    pub const CLASS: &str = "class";
+    /// The heading of its area.
+    pub const AREA: &str = "area";
+
+    /// A row for each island, with `island`, `class` and, for objects, `pieces`.
+    pub fn of_islands(numbering: &Numbering) -> Self {
+        let (mut table, all) = (Self::default(), 1..numbering.count() + 1);
+        table.push(Self::ISLAND, ColumnValues::numbers(numbering, all.clone()));
+        table.push(Self::CLASS, ColumnValues::classes(numbering, all));
+        if let Some(pieces) = numbering.pieces() {
+            table.push("pieces", Int(pieces.iter().map(|&count| count.into()).collect()));
+        }
+        table
+    }
+
+    /// The same, and then `cells`, `area`, `perimeter`, the bounds and the centroid.
+    pub fn of_shapes(
+        numbering: &Numbering,
+        shapes: &[Shape],
+        metric: &Metric,
+        work: &Work,
+    ) -> Result<Self> {
+        fn each<T>(shapes: &[Shape], value: impl Fn(&Shape) -> T) -> Vec<T> {
+            shapes.iter().map(value).collect()
+        }
+        // Counts in steps, and measures otherwise.
+        let sizes = |size: fn(&Shape) -> f64| match metric {
+            Metric::Steps => Int(each(shapes, |shape| size(shape) as i64)),
+            _ => Float(each(shapes, size)),
         };
-        let centroid_col = |tally: &Tally| {
-            let once_round = u128::from(tally.cells) * u128::from(self.cols);
-            float(tally.col_sum.checked_sub(once_round).unwrap_or(tally.col_sum))
-                / tally.cells as f64
-        };
-        let columns: [(&'static str, &(dyn Fn() -> ColumnValues + Sync)); _] = [
-            ("island", &|| Int((1..=self.tallies.len() as i64).collect())),
-            ("class", &|| self.classes()),
-            ("cells", &|| self.ints(|tally| tally.cells as i64)),
-            ("area", &|| self.sizes(area)),
-            ("perimeter", &|| self.sizes(perimeter)),
-            ("min_row", &|| self.ints(|tally| tally.extent.top.into())),
-            ("min_col", &|| self.ints(|tally| tally.extent.left.into())),
-            ("max_row", &|| self.ints(|tally| tally.extent.bottom.into())),
-            ("max_col", &|| self.ints(|tally| tally.extent.right.into())),
-            ("centroid_row", &|| self.floats(|tally| float(tally.row_sum) / tally.cells as f64)),
-            ("centroid_col", &|| self.floats(centroid_col)),
-            ("nearest", &|| self.of_gaps(0, |gap| gap.owners[1])),
-            ("gap", &|| {
-                Float(
-                    self.gaps
-                        .iter()
-                        .map(|gap| gap.map_or(f64::NAN, |gap| self.gauge.length(&gap)))
-                        .collect(),
-                )
-            }),
-            ("from_row", &|| self.of_gaps(-1, |gap| gap.from().row)),
-            ("from_col", &|| self.of_gaps(-1, |gap| gap.from().col)),
-            ("to_row", &|| self.of_gaps(-1, |gap| gap.to.row)),
-            ("to_col", &|| self.of_gaps(-1, |gap| gap.to.col)),
-        ];
-        let cost = 60 * self.tallies.len() as u64;
-        let columns =
-            work.map(columns, cost, |(name, values)| Ok(super::Column { name, values: values() }))?;
-        Ok(Table { columns, note: self.groups.lack_pairs().then_some(Groups::NO_PAIRS) })
+        let ([min, max], centroid) = (Place::BOUNDS, Place::CENTROID);
+        let mut table = Self::of_islands(numbering);
+        table.push_all(
+            work,
+            &[
+                ("cells", &|| Int(each(shapes, |shape| shape.cells as i64))),
+                (Self::AREA, &|| sizes(|shape| shape.area)),
+                ("perimeter", &|| sizes(|shape| shape.perimeter)),
+                (min.row, &|| Int(each(shapes, |shape| shape.min.row.into()))),
+                (min.col, &|| Int(each(shapes, |shape| shape.min.col.into()))),
+                (max.row, &|| Int(each(shapes, |shape| shape.max.row.into()))),
+                (max.col, &|| Int(each(shapes, |shape| shape.max.col.into()))),
+                (centroid.row, &|| Float(each(shapes, |shape| shape.centroid[0]))),
+                (centroid.col, &|| Float(each(shapes, |shape| shape.centroid[1]))),
+            ],
+        )?;
+        Ok(table)
     }
 
-    fn ints(&self, value: impl Fn(&Tally) -> i64) -> ColumnValues {
-        Int(self.tallies.iter().map(value).collect())
+    /// Adds each island's `nearest`, the `gap` to it and the gap's ends.
+    pub fn add_nearest(
+        &mut self,
+        numbering: &Numbering,
+        links: &[Option<Link>],
+        work: &Work,
+    ) -> Result<()> {
+        fn ints(
+            links: &[Option<Link>],
+            missing: i64,
+            value: impl Fn(&Link) -> i64,
+        ) -> ColumnValues {
+            let values = links.iter().map(|link| link.as_ref().map_or(missing, &value)).collect();
+            IntOr { values, missing }
+        }
+        let [from, to] = Place::ENDS;
+        self.push_all(
+            work,
+            &[
+                ("nearest", &|| ints(links, 0, |link| numbering.number(link.islands[1]) as i64)),
+                (Self::GAP, &|| {
+                    Float(links.iter().map(|link| link.map_or(f64::NAN, |link| link.gap)).collect())
+                }),
+                (from.row, &|| ints(links, -1, |link| link.ends[0].row.into())),
+                (from.col, &|| ints(links, -1, |link| link.ends[0].col.into())),
+                (to.row, &|| ints(links, -1, |link| link.ends[1].row.into())),
+                (to.col, &|| ints(links, -1, |link| link.ends[1].col.into())),
+            ],
+        )
     }
 
-    fn floats(&self, value: impl Fn(&Tally) -> f64) -> ColumnValues {
-        Float(self.tallies.iter().map(value).collect())
-    }
-
-    /// Counts in steps, and measures otherwise.
-    fn sizes(&self, value: impl Fn(&Tally) -> f64) -> ColumnValues {
-        match self.metric {
-            Metric::Steps => self.ints(|tally| value(tally) as i64),
-            Metric::Euclidean(_) => self.floats(value),
+    /// Adds each island's `diameter` and its ends.
+    pub fn add_diameters(&mut self, each: &[IslandDiameter]) {
+        self.push("diameter", Float(each.iter().map(|diameter| diameter.length).collect()));
+        for (end, place) in Place::DIAMETER_ENDS.into_iter().enumerate() {
+            self.push_cells(place, each.iter().map(|diameter| Some(diameter.ends[end])));
         }
     }
-
-    fn classes(&self) -> ColumnValues {
-        let classes = (1..=self.tallies.len() as u32).map(self.class);
-        let signed = classes.clone().map(i64::try_from).collect::<Result<_, _>>();
-        signed.map_or_else(|_| Uint(classes.map(|class| class as u64).collect()), Int)
-    }
-
-    fn of_gaps(&self, missing: i64, value: impl Fn(&Gap) -> u32) -> ColumnValues {
-        let values =
-            self.gaps.iter().map(|gap| gap.as_ref().map_or(missing, |gap| value(gap).into()));
-        IntOr { values: values.collect(), missing }
-    }
-}
-
-/// `sum as f64`, by one instruction where the sum is small.
-#[inline]
-fn float(sum: u128) -> f64 {
-    #[cold]
-    #[inline(never)]
-    fn large(sum: u128) -> f64 {
-        sum as f64
-    }
-    i64::try_from(sum).map_or_else(|_| large(sum), |sum| sum as f64)
 }

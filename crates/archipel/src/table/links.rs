@@ -1,44 +1,9 @@
-//! The table with a row for each linked pair of islands.
+//! The tables with a row for each line on the map: a link, a bridge or a walk.
 
-use super::{ColumnValues, Table};
-use crate::{
-    Error, GapRule, Islands, Metric, Opt, Result,
-    gaps::{Gap, Gauge, Groups, Shores, keep_least, pair, spanning, within},
-    message,
-};
+use super::{ColumnValues, Place, Table};
+use crate::{Cell, GapRule, Islands, Link, Links, Metric, Numbering, Result, Work, find_links};
 
-/// Which pairs of islands to list.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Links {
-    /// Every pair whose gap is at most this.
-    Within(f64),
-    /// The cheapest set of pairs that joins all the islands of each class: a minimum spanning tree.
-    Spanning,
-}
-
-impl Links {
-    /// Refuses a distance that is negative or not a number.
-    pub fn checked(self) -> Result<Self> {
-        match self {
-            Self::Within(distance) if distance.is_nan() || distance < 0.0 => {
-                Err(Error::wrong_call(message![
-                    Opt::Within,
-                    format!(" must be a distance of 0 or more, not {distance}")
-                ]))
-            }
-            _ => Ok(self),
-        }
-    }
-}
-
-/// A row for each pair, sorted: `island_a`, the higher-numbered `island_b`, their `gap`, and its
-/// ends `from_row` and `from_col` on the first and `to_row` and `to_col` on the second.
-///
-/// Several islands, no two of one class, are an error unless the rule has `any_class`.
-///
-/// [`Links::Within`] takes time in step with the pairs of runs in reach of each other, at most.
-/// [`Links::Spanning`] takes at most `log2(islands)` searches like that of
-/// [`island_table`](crate::island_table).
+/// What [`find_links`] gives, as a table with a row for each pair.
 ///
 /// ```
 /// use archipel::{GapRule, Islands, Links, Metric, Rules, links};
@@ -50,33 +15,49 @@ impl Links {
 /// # Ok::<(), archipel::Error>(())
 /// ```
 pub fn links(islands: &Islands, metric: &Metric, rule: GapRule, which: Links) -> Result<Table> {
-    let (which, grid) = (which.checked()?, islands.grid());
-    let groups = Groups::of(islands, rule).paired()?;
-    let gauge = Gauge::new(metric, rule, grid)?;
-    let shores = Shores::of(islands, grid.rows, &groups)?;
-    let gaps = match which {
-        Links::Within(distance) => {
-            within(shores, &gauge, islands.count(), gauge.cost_within(distance))?
-        }
-        Links::Spanning => spanning(shores, &gauge, islands)?,
-    };
-    Ok(link_table(gaps, &gauge))
+    let links = find_links(islands, metric, rule, which)?;
+    Table::of_links(islands.numbering(), &links, islands.work())
 }
 
-/// Keeps each pair's least gap, and sorts the pairs.
-pub(crate) fn link_table(mut gaps: Vec<Gap>, gauge: &Gauge) -> Table {
-    keep_least(&mut gaps, pair);
-    gaps.iter_mut().for_each(|gap| *gap = gap.ascending());
-    let ints = |value: fn(&Gap) -> u32| {
-        ColumnValues::Int(gaps.iter().map(|gap| value(gap).into()).collect())
-    };
-    let mut table = Table::default();
-    table.push("island_a", ints(|gap| gap.owners[0]));
-    table.push("island_b", ints(|gap| gap.owners[1]));
-    table.push("gap", ColumnValues::Float(gaps.iter().map(|gap| gauge.length(gap)).collect()));
-    table.push("from_row", ints(|gap| gap.from().row));
-    table.push("from_col", ints(|gap| gap.from().col));
-    table.push("to_row", ints(|gap| gap.to.row));
-    table.push("to_col", ints(|gap| gap.to.col));
-    table
+impl Table {
+    /// The headings of a link's two islands.
+    pub const PAIR: [&str; 2] = ["island_a", "island_b"];
+    /// The heading of a gap's size.
+    pub const GAP: &str = "gap";
+    /// The heading of a line's length.
+    pub const LENGTH: &str = "length";
+
+    /// A row for each link: `island_a`, `island_b`, their `gap`, its ends, `class_a` and `class_b`.
+    pub fn of_links(numbering: &Numbering, links: &[Link], work: &Work) -> Result<Self> {
+        work.reserve(72 * links.len() as u64, "the table of links")?;
+        let mut table = Self::default();
+        let islands = |end: usize| links.iter().map(move |link| link.islands[end]);
+        for (end, name) in Self::PAIR.into_iter().enumerate() {
+            table.push(name, ColumnValues::numbers(numbering, islands(end)));
+        }
+        table.push(Self::GAP, ColumnValues::Float(links.iter().map(|link| link.gap).collect()));
+        for (end, place) in Place::ENDS.into_iter().enumerate() {
+            table.push_cells(place, links.iter().map(|link| Some(link.ends[end])));
+        }
+        for (end, name) in ["class_a", "class_b"].into_iter().enumerate() {
+            table.push(name, ColumnValues::classes(numbering, islands(end)));
+        }
+        Ok(table)
+    }
+
+    /// A row for one line, or none: its `length`, the numbers of the one or two islands that it
+    /// lies on or joins, if any, and its ends.
+    pub fn of_line(line: Option<(f64, &[u64], [Cell; 2])>) -> Self {
+        let mut table = Self::default();
+        table.push(Self::LENGTH, ColumnValues::Float(line.iter().map(|line| line.0).collect()));
+        let islands = line.map_or(&[][..], |line| line.1);
+        let names = if islands.len() == 2 { &Self::PAIR[..] } else { &[Self::ISLAND] };
+        for (name, &number) in names.iter().zip(islands) {
+            table.push(name, ColumnValues::Int(vec![number as i64]));
+        }
+        for (end, place) in Place::ENDS.into_iter().enumerate() {
+            table.push_cells(place, line.iter().map(|line| Some(line.2[end])));
+        }
+        table
+    }
 }

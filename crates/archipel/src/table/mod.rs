@@ -1,20 +1,14 @@
-//! Results with a row for each island or link.
+//! Typed results as named columns. Every column's name is in this folder, once.
 
-mod diameters;
 mod islands;
 mod links;
-mod seam;
-mod tally;
+mod places;
 
-pub use diameters::add_diameters;
-pub use islands::island_table;
-pub use links::{Links, links};
-pub(crate) use {
-    islands::Facts,
-    links::link_table,
-    seam::Cover,
-    tally::{Tally, Weights, tallies},
-};
+pub use islands::{add_diameters, island_table};
+pub use links::links;
+pub use places::Place;
+
+use crate::{Message, Numbering, Result, Work};
 
 /// Named columns of equal length.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +16,7 @@ pub struct Table {
     /// The columns, in the order in which they are reported.
     pub columns: Vec<Column>,
     /// What a reader should be told, such as why a column is empty.
-    pub note: Option<&'static str>,
+    pub note: Option<Message>,
 }
 
 /// One column of a [`Table`].
@@ -52,6 +46,26 @@ pub enum ColumnValues {
     Float(Vec<f64>),
 }
 
+impl ColumnValues {
+    /// What users call these islands.
+    pub fn numbers(numbering: &Numbering, islands: impl Iterator<Item = u32>) -> Self {
+        Self::Int(islands.map(|island| numbering.number(island) as i64).collect())
+    }
+
+    /// The classes of these islands.
+    pub fn classes(numbering: &Numbering, islands: impl Iterator<Item = u32> + Clone) -> Self {
+        let classes = islands.map(|island| numbering.class(island));
+        if numbering.unsigned && classes.clone().any(|class| class > i64::MAX.into()) {
+            Self::Uint(classes.map(|class| class as u64).collect())
+        } else {
+            Self::Int(classes.map(|class| class as i64).collect())
+        }
+    }
+}
+
+/// A column's heading, and what makes its values.
+type Recipe<'a> = (&'static str, &'a (dyn Fn() -> ColumnValues + Sync));
+
 impl Table {
     /// The number of rows.
     pub fn rows(&self) -> usize {
@@ -65,6 +79,15 @@ impl Table {
     /// Adds a column at the right.
     pub fn push(&mut self, name: &'static str, values: ColumnValues) {
         self.columns.push(Column { name, values });
+    }
+
+    /// Adds several columns at the right, making them side by side.
+    fn push_all(&mut self, work: &Work, recipes: &[Recipe]) -> Result<()> {
+        let values = (self.rows() * recipes.len()) as u64;
+        work.reserve(8 * values, "the table")?;
+        let make = |&(name, values): &Recipe| Ok(Column { name, values: values() });
+        self.columns.extend(work.map(recipes, 4 * values, make)?);
+        Ok(())
     }
 
     /// The column with this heading.

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use super::{Findings, Region, Tiling, region::Part};
 use crate::{
-    Bridge, Cell, Error, Result, Table,
+    Bridge, Cell, Error, Link, Numbering, Result, Table,
     gaps::{Extent, Groups},
-    table::{Cover, Facts, Tally, link_table},
+    measure::{Cover, Tally, links_of, shapes_of},
 };
 
 /// Which island each tile's islands are parts of. Its size follows the number of those parts.
@@ -20,7 +20,7 @@ pub struct Atlas {
     pub(super) parts: Vec<Part>,
     tallies: Vec<Tally>,
     pub(super) island_of_part: Vec<u32>,
-    classes: Vec<i128>,
+    numbering: Numbering,
 }
 
 impl Tiling {
@@ -55,14 +55,15 @@ impl Tiling {
         };
         let mut tiles: Vec<_> = tiles.into_iter().map(with_parts).collect();
         tiles.sort_unstable_by_key(|(extent, _)| extent.corner());
-        Ok(Atlas { tiling: self.clone(), tiles, parts, tallies, island_of_part, classes })
+        let numbering = Numbering::of_classes(&classes);
+        Ok(Atlas { tiling: self.clone(), tiles, parts, tallies, island_of_part, numbering })
     }
 }
 
 impl Atlas {
     /// The number of islands.
     pub fn count(&self) -> u32 {
-        self.classes.len() as u32
+        self.numbering.count()
     }
 
     /// The whole map's number for each island of the tile at `origin`.
@@ -82,7 +83,8 @@ impl Atlas {
     /// What [`links`](crate::links) gives, from the findings of [`Quest::Within`](super::Quest).
     pub fn links(&self, findings: Findings) -> Result<Table> {
         self.groups().paired()?;
-        Ok(link_table(findings.gaps, &self.tiling.gauge()?))
+        let links = links_of(findings.gaps, &self.tiling.gauge()?);
+        Table::of_links(&self.numbering, &links, &self.tiling.work)
     }
 
     /// What [`island_table`](crate::island_table) gives, from the findings of
@@ -91,7 +93,7 @@ impl Atlas {
         let Tiling { grid, metric, work, .. } = &self.tiling;
         let of_parts = self.part_tallies()?;
         let parts = || self.island_of_part.iter().map(|&island| island as usize - 1).zip(of_parts);
-        let mut tallies = vec![Tally::EMPTY; self.classes.len()];
+        let mut tallies = vec![Tally::EMPTY; self.count() as usize];
         parts().for_each(|(island, part)| tallies[island].add(part));
         let mut covers = HashMap::<usize, Cover>::default();
         for (island, part) in parts()
@@ -105,20 +107,18 @@ impl Atlas {
         }
         covers.iter().for_each(|(&island, cover)| cover.unwrap(&mut tallies[island], grid.cols));
 
-        let mut gaps = vec![None; tallies.len()];
-        findings.gaps.iter().for_each(|&gap| gaps[gap.owners[0] as usize - 1] = Some(gap));
-        let (gauge, groups) = (self.tiling.gauge()?, self.groups());
-        let class = |island: u32| self.classes[island as usize - 1];
-        Facts {
-            tallies: &tallies,
-            gaps: &gaps,
-            class: &class,
-            gauge: &gauge,
-            groups: &groups,
-            metric,
-            cols: grid.cols,
+        let (gauge, mut nearest) = (self.tiling.gauge()?, vec![None; tallies.len()]);
+        for gap in &findings.gaps {
+            nearest[gap.owners[0] as usize - 1] = Some(Link::of(gap, &gauge));
         }
-        .table(work)
+        let shapes = shapes_of(tallies, metric, grid.cols);
+        let mut table = Table::of_shapes(&self.numbering, &shapes, metric, work)?;
+        table.note = self.groups().refusal();
+        if table.note.is_some() {
+            nearest.fill(None);
+        }
+        table.add_nearest(&self.numbering, &nearest, work)?;
+        Ok(table)
     }
 
     pub(super) fn part_tallies(&self) -> Result<&[Tally]> {
@@ -129,7 +129,6 @@ impl Atlas {
     }
 
     pub(super) fn groups(&self) -> Groups {
-        let keys: Vec<i64> = self.classes.iter().map(|&class| class as i64).collect();
-        Groups::by_class(&keys, self.tiling.rule)
+        Groups::of_map(&self.numbering, self.tiling.rule)
     }
 }

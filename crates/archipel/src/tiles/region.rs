@@ -7,7 +7,7 @@ use crate::{
     Cell, Error, Islands, Result, Row, Span,
     gaps::Extent,
     islands::Forest,
-    table::{Tally, Weights, tallies},
+    measure::{Tally, Weights, tallies},
 };
 
 /// A rectangle of one or more tiles. It holds a record for each island of each tile, and the land

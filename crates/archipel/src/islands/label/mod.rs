@@ -4,13 +4,20 @@
 //! seams. Time is linear in the cells, and memory in the runs.
 
 mod block;
+mod nodata;
 mod pack;
 mod scanner;
 mod seams;
 mod spans;
 mod value;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use nodata::WithNodata;
+use scanner::Scanner;
 
 use super::Band;
 use crate::{
@@ -47,9 +54,31 @@ impl Islands {
     ///
     /// Takes time linear in the cells, and keeps 12 bytes for each run of land within a row.
     pub fn find<'a>(source: &mut dyn RowSource<'a>, rules: &Rules, work: &Work) -> Result<Self> {
+        Self::read(source, rules, false, work)
+    }
+
+    /// Like [`find`](Self::find), and also keeps the cells that are [`nodata`](Self::nodata), NaN
+    /// or masked.
+    pub fn find_with_nodata<'a>(
+        source: &mut dyn RowSource<'a>,
+        rules: &Rules,
+        work: &Work,
+    ) -> Result<Self> {
+        Self::read(source, rules, true, work)
+    }
+
+    fn read<'a>(
+        source: &mut dyn RowSource<'a>,
+        rules: &Rules,
+        keeps_nodata: bool,
+        work: &Work,
+    ) -> Result<Self> {
         let cols = grid::side(source.cols() as u64, "columns")?;
         let expected_rows = source.rows().map(|rows| grid::side(rows, "rows")).transpose()?;
-        let packing = pack::Packing::new(rules, source.nodata())?;
+        let nodata = source.nodata();
+        let packing = pack::Packing::new(rules, nodata)?;
+        let whole = Rules { grouping: Grouping::Whole, ..Rules::default() };
+        let (packing_flags, unwatched) = (pack::Packing::new(&whole, None)?, Work::default());
         work.begin("labelling", expected_rows.map(u64::from));
 
         let mut ended = false;
@@ -60,17 +89,35 @@ impl Islands {
         });
         let cost = expected_rows.map_or(u64::MAX, |rows| u64::from(rows) * u64::from(cols) / 4);
         let growth = Growth { expected_rows, ..Growth::default() };
-        let scanner = || scanner::Scanner::new(cols, rules, &packing, work);
-        let bands = work.map_with(strips, cost, scanner, |scanner, strip| {
-            strip?(scanner)?;
-            let band = scanner.finish();
+        let scanners = || {
+            let unknown =
+                keeps_nodata.then(|| Scanner::new(cols, &whole, &packing_flags, &unwatched));
+            (Scanner::new(cols, rules, &packing, work), unknown)
+        };
+        let bands = work.map_with(strips, cost, scanners, |(land, unknown), strip| {
+            match unknown {
+                Some(unknown) => {
+                    strip?(&mut WithNodata { land, unknown, nodata, cols: cols as usize })?
+                }
+                None => strip?(land)?,
+            }
+            let band = land.finish();
             growth.add(&band, work)?;
-            Ok(band)
+            Ok((band, unknown.as_mut().map(|unknown| Box::new(unknown.finish()))))
         })?;
 
         let grid =
             Grid::new(growth.rows.into_inner(), cols.into(), rules.connectivity, rules.wrap)?;
-        seams::join(bands, grid, rules.grouping, work)
+        let mut unknown = Vec::new();
+        let land = bands.into_iter().map(|(land, nodata)| {
+            unknown.extend(nodata.map(|band| *band));
+            land
+        });
+        let mut islands = seams::join(land.collect(), grid, rules.grouping, work)?;
+        if keeps_nodata {
+            islands.nodata = Some(Arc::new(seams::join(unknown, grid, Grouping::Whole, work)?));
+        }
+        Ok(islands)
     }
 
     /// The islands of a row-major slice with `cols` cells to a row, found on every core.

@@ -72,11 +72,16 @@ pub struct DiameterSearch {
 /// # Ok::<(), archipel::Error>(())
 /// ```
 pub fn diameter(islands: &Islands, metric: &Metric) -> Result<Option<Diameter>> {
+    if let Some((pieces, objects)) = islands.pieces() {
+        let of_object =
+            |walk: Diameter| Diameter { island: objects[walk.island as usize - 1], ..walk };
+        return Ok(diameter(&pieces, metric)?.map(of_object));
+    }
     Schedule::new(islands, metric)?.longest(None)
 }
 
 /// Every island's diameter: island `n`'s is at index `n - 1`. Ties and costs are as for
-/// [`diameter`], with no island skipped.
+/// [`diameter`], with no island skipped. An object's is the largest of its pieces'.
 ///
 /// ```
 /// use archipel::{Islands, Metric, Rules, diameters};
@@ -91,7 +96,16 @@ pub fn diameter(islands: &Islands, metric: &Metric) -> Result<Option<Diameter>> 
 /// # Ok::<(), archipel::Error>(())
 /// ```
 pub fn diameters(islands: &Islands, metric: &Metric) -> Result<Vec<IslandDiameter>> {
-    Schedule::new(islands, metric)?.each()
+    let Some((pieces, objects)) = islands.pieces() else {
+        return Schedule::new(islands, metric)?.each();
+    };
+    let unmeasured = IslandDiameter { length: -1.0, ..IslandDiameter::default() };
+    let mut largest = vec![unmeasured; islands.count() as usize];
+    for (&object, piece) in objects.iter().zip(diameters(&pieces, metric)?) {
+        let best = &mut largest[object as usize - 1];
+        *best = if piece.length > best.length { piece } else { *best };
+    }
+    Ok(largest)
 }
 
 /// [`diameter`] on one thread, showing each of its searches to `observe`. Listing the cells makes

@@ -26,11 +26,16 @@ impl Cover {
         self.0.insert(start, (end, cells));
     }
 
-    /// If the island leaves some columns free, moves its western part to beyond the east edge.
+    /// If the island leaves some columns free, moves what lies west of the widest such stretch to
+    /// beyond the east edge.
     pub fn unwrap(&self, tally: &mut Tally, cols: u32) {
-        let mut stretches = self.0.iter();
-        if let (Some((_, &(west_end, west_cells))), Some((&east_start, _))) =
-            (stretches.next(), stretches.next())
+        let mut cells = 0;
+        let breaks = self.0.values().zip(self.0.keys().skip(1)).map(|(&(end, more), &next)| {
+            cells += more;
+            (end, next, cells)
+        });
+        if let Some((west_end, east_start, west_cells)) =
+            breaks.max_by_key(|(end, next, _)| next - end)
         {
             (tally.extent.left, tally.extent.right) = (east_start as i32, west_end as i32 - 1);
             tally.col_sum += u128::from(west_cells) * u128::from(cols);
