@@ -16,6 +16,9 @@ pub fn between(map: &Map, metric: &Metric, a: Cell, b: Cell) -> f64 {
         Surface::Plane { width, height } => {
             ((width * f64::from(across)).powi(2) + (height * f64::from(down)).powi(2)).sqrt()
         }
+        Surface::Projected(projected) => {
+            projected.distance([a.row.into(), a.col.into()], [b.row.into(), b.col.into()])
+        }
         Surface::Globe(globe) => {
             let (equatorial, polar) = globe.radii();
             let (from, to) = (globe.centre(a.row).latitude, globe.centre(b.row).latitude);

@@ -157,6 +157,7 @@ fn length(
         Surface::Plane { width, height } => ((width * apart(cols.into())).powi(2)
             + (height * apart((lower - upper).into())).powi(2))
         .sqrt(),
+        Surface::Projected(_) => panic!("rows and columns apart do not settle a projected gap"),
         Surface::Globe(globe) => {
             let cols = f64::from(cols).min(360.0 / globe.column_degrees() - f64::from(cols));
             on_globe(globe, between, [upper, lower], apart(cols) * globe.column_degrees())

@@ -41,7 +41,7 @@ fn check(map: &Map, metric: &Metric, rows: usize, threads: usize, samples: usize
         Metric::Euclidean(ground) => match *ground.surface() {
             Surface::Plane { width: 1.0 | 4.0 | 10.0, .. } => (0.0, true),
             Surface::Plane { .. } => (1e-7, false),
-            Surface::Globe(_) => (1e-3, false),
+            Surface::Globe(_) | Surface::Projected(_) => (1e-3, false),
         },
     };
     let stride = (map.values.len() / samples.max(1)) | 1;

@@ -53,6 +53,21 @@ pub(crate) struct Gap {
 }
 
 impl Gap {
+    /// The gap between two cells of a plane that does not wrap.
+    #[allow(dead_code)]
+    #[inline(always)]
+    pub fn new(cost: f64, from: Cell, to: Cell, owners: [u32; 2]) -> Self {
+        let half_cols_apart = 2 * from.col.abs_diff(to.col);
+        Self {
+            cost: cost.to_bits(),
+            from_row: from.row,
+            half_cols_apart,
+            from_col: from.col,
+            to,
+            owners,
+        }
+    }
+
     #[inline(always)]
     pub fn cost(&self) -> f64 {
         f64::from_bits(self.cost)
@@ -145,6 +160,9 @@ impl<'a> Gauge<'a> {
                 let aspect_squared = (width / height).powi(2);
                 let rough = if aspect_squared < 1e-18 { 0.0 } else { aspect_squared.min(1e18) };
                 Form::Plane { aspect_squared, rough_aspect_squared: rough as f32, height }
+            }
+            Some(Surface::Projected(_)) => {
+                return Err(Error::unusable("gaps are not yet measured on this projection"));
             }
             Some(Surface::Globe(globe)) => {
                 let (equatorial, polar) = globe.radii();

@@ -1,24 +1,7 @@
 //! Lengths and areas on an ellipsoid.
 
-use geographiclib_rs::{Geodesic, InverseGeodesic};
-
-use super::CellShape;
+use super::{CellShape, Ellipsoid, Parallel};
 use crate::{Error, Result};
-
-/// Up to this angle in radians (32 km on Earth), a chord bent by the mean radius is within one part
-/// in 10^7 of the geodesic, and some fifty times faster to compute.
-const SHORT_ARC: f64 = 0.005;
-
-/// A circle of latitude.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Parallel {
-    /// Geodetic latitude, in degrees.
-    pub latitude: f64,
-    /// Metres from the axis.
-    pub radius: f64,
-    /// Metres above the equator's plane.
-    pub height: f64,
-}
 
 impl Parallel {
     /// The square of the straight line, through the ellipsoid, to a point on `other` whose
@@ -34,9 +17,8 @@ impl Parallel {
 /// longitude: a longitude/latitude or a Mercator map.
 #[derive(Clone, Debug)]
 pub struct Globe {
-    geodesic: Geodesic,
+    ellipsoid: Ellipsoid,
     column_degrees: f64,
-    least_curvature_squared: f64,
     least_row_length: f64,
     /// The rows' edges and centres in turn, from the first row's outer edge.
     parallels: Vec<Parallel>,
@@ -59,11 +41,7 @@ impl Globe {
         latitude: impl Fn(f64) -> f64,
     ) -> Result<Self> {
         let refuse = |cause: String| Err(Error::unusable(cause));
-        if !(1.0..1e12).contains(&equatorial_radius) || !(0.0..=0.02).contains(&flattening) {
-            return refuse(format!(
-                "can't measure on an ellipsoid of radius {equatorial_radius} m and flattening {flattening}"
-            ));
-        }
+        let ellipsoid = Ellipsoid::new(equatorial_radius, flattening)?;
         if !(1e-12..=360.0).contains(&column_degrees.abs()) {
             return refuse(format!("a column can't be {column_degrees}° wide"));
         }
@@ -79,14 +57,14 @@ impl Globe {
             }
         }
         let mut globe = Self {
-            geodesic: Geodesic::new(equatorial_radius, flattening),
+            ellipsoid,
             column_degrees: column_degrees.abs(),
-            least_curvature_squared: ((1.0 - flattening) / equatorial_radius).powi(2),
             least_row_length: 0.0,
             parallels: Vec::new(),
         };
-        globe.parallels =
-            (0..=2 * rows).map(|half| globe.parallel(latitude(f64::from(half) / 2.0))).collect();
+        globe.parallels = (0..=2 * rows)
+            .map(|half| globe.ellipsoid.parallel(latitude(f64::from(half) / 2.0)))
+            .collect();
         let inner = globe.parallels.get(1..2 * rows as usize).unwrap_or_default();
         let chords = inner.windows(3).map(|row| row[0].chord_squared(&row[2], 0.0));
         globe.least_row_length = chords.reduce(f64::min).unwrap_or(0.0).sqrt();
@@ -105,7 +83,13 @@ impl Globe {
 
     /// The ellipsoid's radii at the equator and at the poles, in metres.
     pub fn radii(&self) -> (f64, f64) {
-        (self.geodesic.a, self.geodesic.a * (1.0 - self.geodesic.f))
+        self.ellipsoid.radii()
+    }
+
+    /// The ellipsoid that the grid lies on.
+    #[inline]
+    pub fn ellipsoid(&self) -> &Ellipsoid {
+        &self.ellipsoid
     }
 
     /// The parallel through the centres of `row`.
@@ -139,15 +123,14 @@ impl Globe {
         }
         // Meridians converge, so the shortest line between two sides ends at a corner of one.
         let cosine = 1.0 - 2.0 * self.haversine(cols_between);
-        let squash = 1.0 - self.geodesic.f;
+        let squash = 1.0 - self.ellipsoid.eccentricity_squared();
         let mut least = f64::INFINITY;
         for (row, other) in [(upper, lower), (lower, upper)] {
             let side = [self.edge(other), self.edge(other + 1)];
             for corner in [self.edge(row), self.edge(row + 1)] {
-                let foot =
-                    (corner.height / squash.powi(2)).atan2(corner.radius * cosine).to_degrees();
+                let foot = (corner.height / squash).atan2(corner.radius * cosine).to_degrees();
                 let on_side = (foot - side[0].latitude) * (foot - side[1].latitude) < 0.0;
-                let foot = on_side.then(|| self.parallel(foot));
+                let foot = on_side.then(|| self.ellipsoid.parallel(foot));
                 for end in foot.iter().chain(side.into_iter().filter(|_| row == upper)) {
                     least = least.min(self.geodesic(corner, end, cols_between));
                 }
@@ -203,65 +186,34 @@ impl Globe {
     /// At most the squared geodesic over a chord.
     #[inline(always)]
     pub(crate) fn least_arc_squared(&self, chord_squared: f64) -> f64 {
-        // No geodesic bends less than a circle of the greatest radius of curvature, at the poles.
-        let bend = chord_squared * self.least_curvature_squared;
-        chord_squared
-            * (1.0 - 1e-9 + bend * (1.0 / 12.0 + bend * (1.0 / 90.0 + bend * (1.0 / 560.0))))
+        self.ellipsoid.least_arc_squared(chord_squared)
     }
 
     pub(super) fn cell_shape(&self, row: u32) -> CellShape {
         let (top, bottom) = (self.edge(row), self.edge(row + 1));
         let radians = self.column_degrees.to_radians();
         CellShape {
-            area: radians * self.zone_area(top.latitude, bottom.latitude),
+            area: radians * self.ellipsoid.zone_area(top.latitude, bottom.latitude),
             top: radians * top.radius,
             bottom: radians * bottom.radius,
             side: self.geodesic(top, bottom, 0.0),
         }
     }
 
-    /// The area between two latitudes, for each radian of longitude. The differences are taken
-    /// before rounding can cancel them, so that thin rows at the poles keep their digits.
-    fn zone_area(&self, from: f64, to: f64) -> f64 {
-        let e2 = self.eccentricity_squared();
-        let (a, b) = (from.to_radians().sin(), to.to_radians().sin());
-        let rise =
-            2.0 * (0.5 * (from + to)).to_radians().cos() * (0.5 * (to - from)).to_radians().sin();
-        let rational = rise * (1.0 + e2 * a * b) / ((1.0 - e2 * a * a) * (1.0 - e2 * b * b));
-        let ratio = rise / (1.0 - e2 * a * b);
-        let inverse = if e2 > 0.0 { (e2.sqrt() * ratio).atanh() / e2.sqrt() } else { ratio };
-        (0.5 * self.radii().1.powi(2) * (rational + inverse)).abs()
-    }
-
     fn geodesic(&self, a: &Parallel, b: &Parallel, cols_apart: f64) -> f64 {
         // From a pole all longitudes are equally far, and must tie exactly.
         let cols_apart = if a.radius * b.radius == 0.0 { 0.0 } else { cols_apart };
-        let chord_squared = a.chord_squared(b, self.haversine(cols_apart));
-        let angle_squared = chord_squared / self.geodesic.a.powi(2);
-        if angle_squared <= SHORT_ARC * SHORT_ARC {
-            chord_squared.sqrt() * (1.0 + angle_squared / 24.0)
-        } else {
-            self.geodesic.inverse(a.latitude, 0.0, b.latitude, cols_apart * self.column_degrees)
-        }
-    }
-
-    fn parallel(&self, latitude: f64) -> Parallel {
-        let latitude =
-            if latitude.abs() > 90.0 - 1e-12 { 90f64.copysign(latitude) } else { latitude };
-        let (sine, cosine) = latitude.to_radians().sin_cos();
-        let e2 = self.eccentricity_squared();
-        let normal = self.geodesic.a / (1.0 - e2 * sine * sine).sqrt();
-        let radius = if latitude.abs() == 90.0 { 0.0 } else { normal * cosine };
-        Parallel { latitude, radius, height: normal * (1.0 - e2) * sine }
-    }
-
-    fn eccentricity_squared(&self) -> f64 {
-        self.geodesic.f * (2.0 - self.geodesic.f)
+        let short = self.ellipsoid.short_arc(a.chord_squared(b, self.haversine(cols_apart)));
+        short.unwrap_or_else(|| {
+            self.ellipsoid.long_arc(a.latitude, b.latitude, cols_apart * self.column_degrees)
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use geographiclib_rs::{Geodesic, InverseGeodesic};
+
     use super::*;
 
     fn earth(rows: u32) -> Globe {

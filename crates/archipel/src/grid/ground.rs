@@ -1,8 +1,8 @@
-//! The true size of a map's cells, on a plane or on the globe.
+//! The true size of a map's cells, on a plane or on an ellipsoid.
 
 use std::sync::Arc;
 
-use super::Globe;
+use super::{Globe, Projected};
 use crate::{Error, Result};
 
 /// The size of a map's cells, in a named unit.
@@ -24,6 +24,8 @@ pub enum Surface {
     },
     /// An ellipsoid, with rows along parallels and columns along meridians.
     Globe(Arc<Globe>),
+    /// An ellipsoid, under any other projection: every cell has a shape of its own.
+    Projected(Arc<Projected>),
 }
 
 /// The lengths of the moves from a cell's centre to its neighbours'. They depend only on the row,
@@ -67,6 +69,11 @@ impl Ground {
         Self { surface: Surface::Globe(Arc::new(globe)), unit: "m".into() }
     }
 
+    /// A projected map of an ellipsoid, measured in metres.
+    pub fn projected(projected: Projected) -> Self {
+        Self { surface: Surface::Projected(Arc::new(projected)), unit: "m".into() }
+    }
+
     /// What the map lies on.
     #[inline]
     pub fn surface(&self) -> &Surface {
@@ -78,7 +85,8 @@ impl Ground {
         &self.unit
     }
 
-    /// The distance between the centres of two cells in these rows, so many columns apart.
+    /// The distance between the centres of two cells in these rows, so many columns apart. Rows do
+    /// not settle that on a [`Projected`] surface, where this, the moves and the shapes are NaN.
     pub fn distance(&self, row_a: u32, row_b: u32, cols_apart: u32) -> f64 {
         match &self.surface {
             Surface::Plane { width, height } => {
@@ -87,13 +95,14 @@ impl Ground {
                 (across * across + down * down).sqrt()
             }
             Surface::Globe(globe) => globe.between_centres(row_a, row_b, cols_apart.into()),
+            Surface::Projected(_) => f64::NAN,
         }
     }
 
     /// The moves from a cell of `row`. On a globe's last row, the downward ones stay in the row.
     pub fn moves(&self, row: u32) -> Moves {
         let below = match &self.surface {
-            Surface::Plane { .. } => row + 1,
+            Surface::Plane { .. } | Surface::Projected(_) => row + 1,
             Surface::Globe(globe) => (row + 1).min(globe.rows() - 1),
         };
         Moves {
@@ -110,6 +119,9 @@ impl Ground {
                 CellShape { area: width * height, top: width, bottom: width, side: height }
             }
             Surface::Globe(ref globe) => globe.cell_shape(row),
+            Surface::Projected(_) => {
+                CellShape { area: f64::NAN, top: f64::NAN, bottom: f64::NAN, side: f64::NAN }
+            }
         }
     }
 }

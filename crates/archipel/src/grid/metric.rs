@@ -24,6 +24,15 @@ impl Metric {
     /// Fails if the metric does not fit the map.
     pub(crate) fn check(&self, grid: Grid) -> Result<()> {
         let Self::Euclidean(ground) = self else { return Ok(()) };
+        if let Surface::Projected(projected) = ground.surface()
+            && let [rows, cols] = projected.size()
+            && [rows, cols] != [grid.rows, grid.cols]
+        {
+            return Err(Error::wrong_call(format!(
+                "the projection has {rows} rows and {cols} columns, and the map {} and {}",
+                grid.rows, grid.cols
+            )));
+        }
         let Surface::Globe(globe) = ground.surface() else { return Ok(()) };
         let (made_for, rows) = (globe.rows(), grid.rows);
         if made_for != rows && grid.cells() > 0 {

@@ -41,6 +41,11 @@ impl MoveCosts {
             Metric::Euclidean(ground) => {
                 let rows = match ground.surface() {
                     Surface::Globe(_) if grid.cells() > 0 => grid.rows,
+                    Surface::Projected(_) => {
+                        return Err(crate::Error::unusable(
+                            "walks are not yet measured on this projection",
+                        ));
+                    }
                     _ => 1,
                 };
                 let lengths: Vec<_> = (0..rows).map(|row| ground.moves(row)).collect();

@@ -94,6 +94,11 @@ impl<'a> DistanceMap<'a> {
                 &Surface::Plane { width, height } => {
                     Method::Plane { columns: sweeps(Step::Vertical)?, cell: [width, height] }
                 }
+                Surface::Projected(_) => {
+                    return Err(Error::unusable(
+                        "distances are not yet measured on this projection",
+                    ));
+                }
                 Surface::Globe(globe) => Method::Globe(Meridians::new(islands, globe, bands)?),
             },
         };
