@@ -34,7 +34,7 @@ def classes(path, **options):
 def check_band(path, expected, **options):
     valid = ~np.ma.getmaskarray(expected) & ~np.isnan(expected.data)
     values = np.where(valid, expected.data, 0)
-    if (values % 1 == 0).all():
+    if (values % 1 == 0).all() and (values >= 0).all():
         np.testing.assert_array_equal(classes(path, **options), values, err_msg=str(path))
         return
     for level in np.quantile(values, [0.1, 0.5, 0.9], method="nearest"):

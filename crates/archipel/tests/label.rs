@@ -53,7 +53,7 @@ proptest! {
         let signed: Vec<i16> = map.values.iter().map(|&value| -300 * i16::from(value)).collect();
         let wide: Vec<u64> = map.values.iter().map(|&value| u64::from(value) << 60).collect();
         let floats: Vec<f32> = map.values.iter().map(|&v| if v == 0 { f32::NAN } else { v.into() }).collect();
-        prop_assert_eq!(labels_of(&signed[..], cols, None, &rules)?, expected(|v| v));
+        prop_assert_eq!(labels_of(&signed[..], cols, None, &with_land("..-1"))?, expected(|v| v.min(1)));
         prop_assert_eq!(labels_of(&wide[..], cols, None, &rules)?, expected(|v| v));
         prop_assert_eq!(labels_of(&floats[..], cols, Some(2.0), &rules)?, expected(|v| if v == 2 { 0 } else { v }));
         prop_assert_eq!(labels_of(&floats[..], cols, None, &with_land("nan,3"))?, expected(|v| [0, 3].contains(&v).into()));

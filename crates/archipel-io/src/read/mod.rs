@@ -11,6 +11,7 @@ mod png;
 mod pnm;
 mod queries;
 mod raw;
+mod records;
 mod sample;
 mod symbols;
 mod text;
@@ -20,6 +21,7 @@ use archipel::{Land, RowSource, Work};
 
 pub use input::Input;
 pub use queries::Queries;
+pub(crate) use records::{Record, records};
 
 use crate::{Error, Georeference, Result, Settings};
 

@@ -2,13 +2,10 @@
 
 use archipel::{Cell, Grid};
 
-use super::Input;
-use super::text::{Block, Blocks};
+use super::{Input, Record, records};
 use crate::{Error, Result};
 
 const COLUMNS: [&str; 4] = ["from_row", "from_col", "to_row", "to_col"];
-/// A header is looked for in so many lines, below any titles.
-const MAX_TITLE_LINES: usize = 16;
 
 /// Pairs of cells to find walks between.
 ///
@@ -31,37 +28,6 @@ pub struct Queries {
     size: Option<[u32; 2]>,
 }
 
-/// Splits lines into trimmed fields.
-struct Splitter {
-    /// `None` for runs of spaces.
-    parser: Option<csv_core::Reader>,
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl Splitter {
-    fn like(line: &[u8]) -> Self {
-        let delimiter =
-            [b'\t', b';', b',', b'|'].into_iter().find(|byte| line.trim_ascii().contains(byte));
-        let parser = delimiter.map(|byte| csv_core::ReaderBuilder::new().delimiter(byte).build());
-        Self { parser, bytes: Vec::new(), ends: Vec::new() }
-    }
-
-    fn split<'s>(&'s mut self, line: &'s [u8]) -> Vec<&'s [u8]> {
-        let Some(parser) = &mut self.parser else {
-            return line.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty()).collect();
-        };
-        self.bytes.resize(line.len() + 1, 0);
-        self.ends.resize(line.len() + 2, 0);
-        parser.reset();
-        let (_, _, len, count) = parser.read_record(line, &mut self.bytes, &mut self.ends);
-        let (.., last) = parser.read_record(&[], &mut self.bytes[len..], &mut self.ends[count..]);
-        let ends = &self.ends[..count + last];
-        let starts = [&0].into_iter().chain(ends);
-        starts.zip(ends).map(|(&start, &end)| self.bytes[start..end].trim_ascii()).collect()
-    }
-}
-
 /// Where the four numbers stand in a line.
 enum Columns {
     Named([usize; 4]),
@@ -74,40 +40,42 @@ impl Queries {
     /// Reads CSV with the columns `from_row,from_col,to_row,to_col`, which a header may put in any
     /// order among others, or a `.scen` file.
     pub fn read(input: Input<'_>) -> Result<Self> {
-        let mut blocks = Blocks::new(input.open()?)?;
-        let head = blocks.peek(MAX_TITLE_LINES)?;
-        if head.rows.is_empty() {
-            return Err(Error::unusable("the file of queries is empty"));
-        }
-        let (columns, mut splitter, header_end) = header(head);
-        blocks.skip(header_end);
-        let mut queries =
-            Self { is_scenario: matches!(columns, Columns::Scenario), ..Self::default() };
-        while let Some(block) = blocks.take()? {
-            for line in &block.rows {
-                let fields = splitter.split(&block.text[line.clone()]);
-                if fields.iter().any(|field| !field.is_empty()) {
-                    queries
-                        .add(&columns, &fields)
-                        .map_err(|message| block.error(line.start, message))?;
-                }
+        let (mut queries, mut columns) = (Self::default(), None);
+        // Lines above a header are titles. Above bare numbers they may name other columns.
+        let mut title = None;
+        records(input, |record| {
+            if let Some(columns) = &columns {
+                return queries.add(columns, record);
             }
-        }
-        Ok(queries)
+            columns = Columns::of(record);
+            if columns.is_some() || record.text(0).starts_with('#') {
+                return Ok(());
+            }
+            if record.len() > 1 && (0..record.len()).all(|at| record.number(at).is_some()) {
+                let columns = columns.insert(Columns::Bare);
+                return title.take().map_or_else(|| queries.add(columns, record), Err);
+            }
+            let (header, found) = (COLUMNS.join(","), record.text(0));
+            title = Some(format!("expected {header} above this line, found \"{found:.30}\""));
+            Ok(())
+        })?;
+        let Some(columns) = columns else {
+            let header = COLUMNS.join(",");
+            return Err(Error::unusable(format!(
+                "the file of queries is empty, or lacks the header {header}"
+            )));
+        };
+        Ok(Self { is_scenario: matches!(columns, Columns::Scenario), ..queries })
     }
 
-    fn add(&mut self, columns: &Columns, fields: &[&[u8]]) -> Result<(), String> {
-        let count = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
+    fn add(&mut self, columns: &Columns, record: &Record) -> Result<(), String> {
+        let count = record.len();
         let number = |at: usize, name: &str| {
-            let field = fields.get(at).copied().unwrap_or_default();
-            let number = fast_float2::parse::<f64, _>(field).ok();
-            number
-                .filter(|number| f64::from(*number as u32) == *number)
-                .map(|number| number as u32)
-                .ok_or_else(|| {
-                    let found = String::from_utf8_lossy(&field[..field.len().min(30)]);
-                    format!("expected {name} to be a whole number from 0, found {found:?}")
-                })
+            let number = record.number(at).filter(|number| f64::from(*number as u32) == *number);
+            number.map(|number| number as u32).ok_or_else(|| {
+                let found: String = record.text(at).chars().take(30).collect();
+                format!("expected {name} to be a whole number from 0, found {found:?}")
+            })
         };
         let places = match columns {
             Columns::Named(places) => *places,
@@ -149,24 +117,15 @@ impl Queries {
     }
 }
 
-/// The columns, how to split them, and where the header ends.
-fn header(head: &Block) -> (Columns, Splitter, usize) {
-    let first = head.row(0);
-    if first.trim_ascii_start().starts_with(b"version") {
-        return (Columns::Scenario, Splitter::like(b""), head.rows[0].end);
-    }
-    for line in head.rows.iter().take(MAX_TITLE_LINES) {
-        let text = head.text[line.clone()].to_ascii_lowercase();
-        let mut splitter = Splitter::like(&text);
-        let fields = splitter.split(&text);
-        let letters = |name: &[u8]| {
-            name.iter().copied().filter(u8::is_ascii_alphanumeric).collect::<Vec<_>>()
-        };
-        let places = COLUMNS
-            .map(|name| fields.iter().position(|field| letters(field) == letters(name.as_bytes())));
-        if let [Some(a), Some(b), Some(c), Some(d)] = places {
-            return (Columns::Named([a, b, c, d]), splitter, line.end);
+impl Columns {
+    /// The columns that `record` announces, if it is a header.
+    fn of(record: &Record) -> Option<Self> {
+        if record.text(0).starts_with("version") && record.len() <= 2 {
+            return Some(Self::Scenario);
         }
+        let place =
+            |name: &str| (0..record.len()).find(|&at| record.name(at) == name.replace('_', ""));
+        let [from_row, from_col, to_row, to_col] = COLUMNS.map(place);
+        Some(Self::Named([from_row?, from_col?, to_row?, to_col?]))
     }
-    (Columns::Bare, Splitter::like(first), 0)
 }

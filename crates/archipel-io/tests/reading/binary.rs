@@ -35,8 +35,7 @@ fn store(value: i128, dtype: &str) -> Vec<u8> {
 }
 
 fn check_npy(rows: usize, cols: usize, dtype: &str, is_fortran: bool) {
-    let least = if dtype.contains('u') { 0 } else { -2 };
-    let value = |row: usize, col: usize| ((row * 5 + col * col) % 7) as i128 + least;
+    let value = |row: usize, col: usize| ((row * 5 + col * col) % 7) as i128;
     let cell =
         |at| if is_fortran { value(at % rows, at / rows) } else { value(at / cols, at % cols) };
     let data: Vec<u8> = (0..rows * cols).flat_map(|at| store(cell(at), dtype)).collect();

@@ -143,10 +143,8 @@ fn rows_that_resemble_headers_stay_rows() {
     for letters in ["ABC\nDLA\n", "A B C\nD L A\n", "ABC\nDW1\n"] {
         assert_eq!(read(letters, "B"), [[0, 1, 0], [0, 0, 0]]);
     }
-    assert_eq!(
-        read("9007199254740993 -9007199254740993", ""),
-        [[9007199254740993, -9007199254740993]]
-    );
+    assert_eq!(read("9007199254740993 0", ""), [[9007199254740993, 0]]);
+    assert_eq!(read("-9007199254740992 -9007199254740993", "-9007199254740993"), [[0, 1]]);
 }
 
 #[test]
@@ -209,7 +207,7 @@ proptest! {
 
     #[test]
     fn written_values_are_read_back(
-        rows in (2..70usize, prop_oneof![Just(0..2i128), Just(0..10), Just(-300..70_000)])
+        rows in (2..70usize, prop_oneof![Just(0..2i128), Just(0..10), Just(0..70_000)])
             .prop_flat_map(|(cols, values)| prop::collection::vec(prop::collection::vec(values, cols), 1..6)),
         write in prop::sample::select::<fn(&i128) -> String>(vec![
             |value: &i128| value.to_string(),

@@ -20,7 +20,7 @@ pub use numbering::Numbering;
 use objects::Pieces;
 pub use row::{Row, Span};
 
-use crate::{Cell, Grid, Work};
+use crate::{Cell, Grid, Message, Work};
 
 /// The islands of a map, numbered from 1 in row-major order of their first cells.
 ///
@@ -52,6 +52,7 @@ pub struct Islands {
     /// If the islands are objects, their connected pieces.
     pieces: Option<Arc<Pieces>>,
     nodata: Option<Arc<Islands>>,
+    no_land: Option<Message>,
     work: Work,
 }
 
@@ -93,6 +94,7 @@ impl Islands {
             numbering,
             pieces: None,
             nodata: None,
+            no_land: None,
             work,
         }
     }
@@ -132,6 +134,11 @@ impl Islands {
     /// [asked for](Self::find_with_nodata).
     pub fn nodata(&self) -> Option<Self> {
         self.nodata.as_ref().map(|nodata| nodata.with_work(self.work.clone()))
+    }
+
+    /// If the listed land matched no cell, a remark that lists the values that the map does hold.
+    pub fn why_no_land(&self) -> Option<&Message> {
+        self.no_land.as_ref()
     }
 
     /// The runs of a row. Panics if the row is off the map.

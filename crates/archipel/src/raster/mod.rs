@@ -2,8 +2,16 @@
 
 mod array;
 mod land;
+mod legend;
+mod scale;
+mod soft_edges;
 mod source;
+mod value;
 
 pub use array::ArraySource;
 pub use land::{Land, Listed, Number};
+pub use legend::Legend;
+pub use scale::Scale;
+pub(crate) use soft_edges::{ValueRun, plateaus};
 pub use source::{RowSink, RowSource, Rows, Strip, Values, strip_height};
+pub(crate) use value::Value;

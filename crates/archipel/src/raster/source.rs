@@ -1,6 +1,7 @@
 //! Where rows come from.
 
-use crate::{Number, Result};
+use super::Value;
+use crate::{Legend, Number, Result};
 
 /// A map that is read once, from top to bottom, a strip of rows at a time.
 pub trait RowSource<'a>: Send {
@@ -11,7 +12,19 @@ pub trait RowSource<'a>: Send {
     /// nothing is allocated on its word.
     fn rows(&self) -> Option<u64>;
 
-    /// The value that marks a cell as unknown.
+    /// The number of planes, if the map is a volume. Its rows are then those of each plane in
+    /// turn, and [`rows`](Self::rows) counts them all.
+    fn planes(&self) -> Option<u64> {
+        None
+    }
+
+    /// What the values stand for, so that a message can name them as the user knows them.
+    fn legend(&self) -> Legend {
+        Legend::Numbers
+    }
+
+    /// The value that marks a cell as unknown. A float that is fractional or huge also matches
+    /// those that it is a rounding of.
     fn nodata(&self) -> Option<Number> {
         None
     }
@@ -71,6 +84,18 @@ macro_rules! values {
         })*
 
         impl Values<'_> {
+            fn append_to(self, cols: usize, nodata: Option<Number>, floats: &mut Vec<f64>) {
+                match self {
+                    Self::Bits(bytes) => {
+                        for row in bytes.chunks_exact(cols.div_ceil(8).max(1)) {
+                            append((0..cols).map(|col| row[col / 8] >> (7 - col % 8) & 1), nodata, floats);
+                        }
+                    }
+                    Self::Bool(bytes) => append(bytes.iter().map(|&byte| byte.min(1)), nodata, floats),
+                    $(Self::$variant(values) => append(values.iter().copied(), nodata, floats),)*
+                }
+            }
+
             /// How many elements a row of `cols` cells takes.
             pub(crate) fn row_len(self, cols: usize) -> usize {
                 if matches!(self, Self::Bits(_)) { cols.div_ceil(8) } else { cols }
@@ -113,9 +138,30 @@ impl<'a> From<&'a [bool]> for Values<'a> {
     }
 }
 
+fn append<T: Value>(
+    values: impl Iterator<Item = T>,
+    nodata: Option<Number>,
+    floats: &mut Vec<f64>,
+) {
+    let known = |value: T, nodata| if value.is_nodata(nodata) { f64::NAN } else { value.to_f64() };
+    match nodata.and_then(T::nodata) {
+        Some(nodata) => floats.extend(values.map(|value| known(value, nodata))),
+        None => floats.extend(values.map(T::to_f64)),
+    }
+}
+
 impl Rows<'_> {
+    /// Replaces `floats` by the cells of these rows, with NaN where one is `nodata` or masked out.
+    pub fn to_f64(self, cols: usize, nodata: Option<Number>, floats: &mut Vec<f64>) {
+        floats.clear();
+        self.values.append_to(cols, nodata, floats);
+        for (float, &valid) in floats.iter_mut().zip(self.valid.unwrap_or_default()) {
+            *float = if valid == 0 { f64::NAN } else { *float };
+        }
+    }
+
     /// How many rows of `cols` cells these are. Part of a row is an error.
-    pub(crate) fn count(self, cols: usize) -> Result<usize> {
+    pub fn count(self, cols: usize) -> Result<usize> {
         let (len, row_len) = (self.values.len(), self.values.row_len(cols));
         let count = len.checked_div(row_len).unwrap_or(0);
         if count * row_len != len || self.valid.is_some_and(|valid| valid.len() != count * cols) {
@@ -127,7 +173,7 @@ impl Rows<'_> {
     }
 
     /// The rows in `range`.
-    pub(crate) fn slice(self, range: std::ops::Range<usize>, cols: usize) -> Self {
+    pub fn slice(self, range: std::ops::Range<usize>, cols: usize) -> Self {
         let row_len = self.values.row_len(cols);
         Self {
             values: self.values.slice(range.start * row_len..range.end * row_len),

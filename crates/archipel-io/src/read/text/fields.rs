@@ -17,7 +17,48 @@ pub(crate) enum Separator {
     Delimiter(u8),
 }
 
+/// The delimiters that stand inside `lines` and outside quotes, the likeliest first.
+pub(crate) fn delimiters(lines: &[&[u8]]) -> Vec<u8> {
+    // A comma comes after those that let it be a decimal mark.
+    let mut found = [b';', b'\t', b',', b'|'].map(|delimiter| {
+        let mut is_quoted = false;
+        let has_it = |line: &&&[u8]| {
+            super::framing::trim(line).iter().fold(false, |has_it, &byte| {
+                is_quoted ^= byte == b'"';
+                has_it | (byte == delimiter && !is_quoted)
+            })
+        };
+        (delimiter, lines.iter().filter(has_it).count())
+    });
+    // One that few lines have belongs to a title or a name.
+    let most = found.iter().map(|&(_, lines)| lines).max().unwrap_or(0);
+    found.sort_by_key(|&(_, lines)| 2 * lines <= most);
+    found.into_iter().filter(|&(_, lines)| lines > 0).map(|(delimiter, _)| delimiter).collect()
+}
+
 impl Separator {
+    pub fn delimiter(self) -> Option<u8> {
+        if let Self::Delimiter(byte) = self { Some(byte) } else { None }
+    }
+
+    pub(super) fn has_decimal_comma(self) -> bool {
+        matches!(self, Self::Delimiter(b';' | b'\t' | b'|'))
+    }
+
+    pub(super) fn token(self, field: &[u8]) -> Token {
+        Token::of(field, self.has_decimal_comma())
+    }
+
+    /// The number in a field, which is NaN for nodata.
+    pub fn number(self, field: &[u8]) -> Option<f64> {
+        match self.token(field) {
+            Token::Int(value) => Some(value as f64),
+            Token::Float(value) => Some(value),
+            Token::Empty => Some(f64::NAN),
+            Token::Symbol(_) | Token::Word => None,
+        }
+    }
+
     #[inline(always)]
     fn ends_field(self, byte: u8) -> bool {
         match self {
@@ -51,7 +92,7 @@ impl Separator {
     }
 
     /// The fields of `row`, without their quotes.
-    pub(super) fn split(self, row: &[u8]) -> impl Iterator<Item = &[u8]> {
+    pub fn split(self, row: &[u8]) -> impl Iterator<Item = &[u8]> {
         let mut at = 0;
         std::iter::from_fn(move || {
             let start = self.field_start(row, at)?;

@@ -2,7 +2,7 @@
 
 use archipel::{Land, Listed, Number};
 
-use super::fields::{Fields, Separator, Token};
+use super::fields::{Fields, Separator, Token, delimiters};
 use super::framing::{Framing, trim};
 use super::packed::{Packed, characters};
 use super::preamble::Preamble;
@@ -14,8 +14,6 @@ use crate::{Error, Result};
 const SAMPLE_LINES: usize = 96;
 /// How many fields of a line tell what kind of line it is.
 pub(super) const SAMPLE_FIELDS: usize = 48;
-/// In the order tried. A comma comes after those that let it be a decimal mark.
-const DELIMITERS: [u8; 4] = [b';', b'\t', b',', b'|'];
 
 pub(super) struct Layout {
     pub style: Style,
@@ -72,11 +70,9 @@ impl Spacing {
                     separator.split(line).skip(1).any(is_run) || !splits_into_cells(separator, line)
                 })
         };
-        for delimiter in DELIMITERS {
+        for delimiter in delimiters(few) {
             let separator = Separator::Delimiter(delimiter);
-            let is_inside = |line: &&[u8]| trim(line).contains(&delimiter);
             if line.contains(&delimiter)
-                && few.iter().any(is_inside)
                 && splits_into_cells(separator, line)
                 && !is_drawing(separator)
             {
@@ -123,16 +119,6 @@ fn is_dotted(body: &[&[u8]], sample: &[&[u8]], land: &[Listed]) -> bool {
     !land.is_empty()
         && body.iter().all(|line| is_row(trim(line)))
         && land.iter().all(is_absent_digit)
-}
-
-impl Separator {
-    fn has_decimal_comma(self) -> bool {
-        matches!(self, Self::Delimiter(b';' | b'\t' | b'|'))
-    }
-
-    pub(super) fn token(self, field: &[u8]) -> Token {
-        Token::of(field, self.has_decimal_comma())
-    }
 }
 
 /// The indices of the first lines that hold more than delimiters.

@@ -15,8 +15,8 @@ use std::sync::Arc;
 use archipel::{Land, Number, RowSink, RowSource, Strip, Values};
 
 pub(super) use blocks::{Block, Blocks};
-pub(super) use fields::Fields;
-use fields::{Numbers, Separator};
+use fields::Numbers;
+pub(super) use fields::{Fields, Separator, delimiters};
 pub(super) use framing::Framing;
 use framing::{Fault, is_space};
 pub(super) use packed::Packed;
@@ -216,10 +216,4 @@ fn join_triples(samples: Values, pixels: &Pixels, values: &mut Vec<i64>) -> Resu
         }
     }
     Ok(())
-}
-
-impl Separator {
-    fn delimiter(self) -> Option<u8> {
-        if let Self::Delimiter(byte) = self { Some(byte) } else { None }
-    }
 }

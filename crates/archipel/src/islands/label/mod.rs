@@ -9,7 +9,7 @@ mod pack;
 mod scanner;
 mod seams;
 mod spans;
-mod value;
+mod survey;
 
 use std::sync::{
     Arc,
@@ -18,6 +18,7 @@ use std::sync::{
 
 use nodata::WithNodata;
 use scanner::Scanner;
+use survey::{Sample, Survey};
 
 use super::Band;
 use crate::{
@@ -87,6 +88,8 @@ impl Islands {
             ended = !matches!(strip, Some(Ok(_)));
             strip
         });
+        let survey = Survey::new();
+        let strips = strips.enumerate().take_while(|(index, _)| survey.wants(*index));
         let cost = expected_rows.map_or(u64::MAX, |rows| u64::from(rows) * u64::from(cols) / 4);
         let growth = Growth { expected_rows, ..Growth::default() };
         let scanners = || {
@@ -94,18 +97,21 @@ impl Islands {
                 keeps_nodata.then(|| Scanner::new(cols, &whole, &packing_flags, &unwatched));
             (Scanner::new(cols, rules, &packing, work), unknown)
         };
-        let bands = work.map_with(strips, cost, scanners, |(land, unknown), strip| {
+        let bands = work.map_with(strips, cost, scanners, |(land, unknown), (index, strip)| {
+            land.sample = Sample::new(index);
             match unknown {
                 Some(unknown) => {
                     strip?(&mut WithNodata { land, unknown, nodata, cols: cols as usize })?
                 }
                 None => strip?(land)?,
             }
+            survey.add(index, std::mem::take(&mut land.sample));
             let band = land.finish();
             growth.add(&band, work)?;
             Ok((band, unknown.as_mut().map(|unknown| Box::new(unknown.finish()))))
         })?;
 
+        let no_land = survey.judge(rules.land.listed().is_some(), &source.legend())?;
         let grid =
             Grid::new(growth.rows.into_inner(), cols.into(), rules.connectivity, rules.wrap)?;
         let mut unknown = Vec::new();
@@ -114,6 +120,7 @@ impl Islands {
             land
         });
         let mut islands = seams::join(land.collect(), grid, rules.grouping, work)?;
+        islands.no_land = no_land;
         if keeps_nodata {
             islands.nodata = Some(Arc::new(seams::join(unknown, grid, Grouping::Whole, work)?));
         }

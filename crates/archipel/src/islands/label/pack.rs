@@ -4,9 +4,10 @@ use std::{ops::Range, slice::ChunksExactMut};
 
 use fearless_simd::Simd;
 
-use super::{Grouping, Rules, block::Block, value::Value};
+use super::{Grouping, Rules, block::Block, survey::Sample};
 use crate::{
-    Error, Listed, Number, Result, Rows, Values,
+    Error, Listed, Number, Opt, Result, Rows, Values, message,
+    raster::Value,
     simd::{mark, mark_pairs, vectorized},
 };
 
@@ -32,7 +33,7 @@ type Take<'a> = &'a mut dyn FnMut(&Block) -> Result<()>;
 struct Typed<T> {
     /// Sorted and apart.
     ranges: Option<Vec<(T, T)>>,
-    nodata: Option<T>,
+    nodata: Option<(T, T)>,
     nan_is_land: bool,
     by_class: bool,
 }
@@ -53,7 +54,10 @@ impl Packing {
         };
         Ok(Self {
             listed: listed.map_err(|entry| {
-                Error::unusable(format!("--land names {entry}, but this map holds numbers"))
+                Error::unusable(message![
+                    Opt::Land,
+                    format!(" names {entry}, but this map holds numbers")
+                ])
             })?,
             nan_is_land: is_listed(&f64::is_nan),
             nodata: nodata.filter(|nodata| !is_listed(&|value| value == nodata.to_f64())),
@@ -62,8 +66,14 @@ impl Packing {
     }
 
     /// Packs `rows` into `block`, a few at a time, and hands each lot to `take`.
-    pub fn pack(&self, rows: Rows, block: &mut Block, take: Take) -> Result<()> {
-        let rows = Packer { rows, count: rows.count(block.cols())?, block, take };
+    pub fn pack(
+        &self,
+        rows: Rows,
+        block: &mut Block,
+        sample: &mut Sample,
+        take: Take,
+    ) -> Result<()> {
+        let rows = Packer { rows, count: rows.count(block.cols())?, block, sample, take };
         match rows.rows.values {
             Values::Bits(bytes) => rows.two_valued(bytes, &self.typed(), spread_bits),
             Values::Bool(bytes) => rows.two_valued(bytes, &self.typed(), mark_nonzero),
@@ -94,17 +104,22 @@ impl Packing {
             });
             ranges
         });
-        let nodata = self.nodata.and_then(T::exactly);
+        let nodata = self.nodata.and_then(T::nodata);
         Typed { ranges, nodata, nan_is_land: self.nan_is_land, by_class: self.by_class }
     }
 }
 
 impl<T: Value> Typed<T> {
     #[inline(always)]
+    fn is_nodata(&self, value: T) -> bool {
+        self.nodata.is_some_and(|nodata| value.is_nodata(nodata))
+    }
+
+    #[inline(always)]
     fn is_land(&self, value: T) -> bool {
         match &self.ranges {
             _ if value.is_nan() => self.nan_is_land,
-            _ if Some(value) == self.nodata => false,
+            _ if self.is_nodata(value) => false,
             None => value != T::default(),
             Some(ranges) => (ranges.get(ranges.partition_point(|range| range.1 < value)))
                 .is_some_and(|range| range.0 <= value),
@@ -125,16 +140,18 @@ impl<T: Value> Typed<T> {
             (None, Some(nodata)) => {
                 for (row, land) in rows {
                     mark(simd, row, land, |value| {
-                        (value != zero) & (value != nodata) & !value.is_nan()
+                        (value != zero) & !value.is_nodata(nodata) & !value.is_nan()
                     });
                 }
             }
             (Some(ranges), nodata) if ranges.len() <= FEW_RANGES && !self.nan_is_land => {
-                let (has_nodata, nodata) = (nodata.is_some(), nodata.unwrap_or(zero));
+                let (has_nodata, nodata) = (nodata.is_some(), nodata.unwrap_or_default());
                 for (row, land) in rows {
                     for &(low, high) in ranges {
                         mark(simd, row, land, |value| {
-                            (low <= value) & (value <= high) & !(has_nodata & (value == nodata))
+                            (low <= value)
+                                & (value <= high)
+                                & !(has_nodata & value.is_nodata(nodata))
                         });
                     }
                 }
@@ -151,25 +168,44 @@ impl<T: Value> Typed<T> {
     }
 
     /// Finds the runs of rows whose land is marked, splitting them where the class changes.
+    /// Returns whether the rows are worth sampling: they are no clean mask, or no land was found yet.
     #[inline(always)]
-    fn classify<S: Simd>(&self, simd: S, cells: &[T], block: &mut Block) -> Result<()> {
+    fn classify<S: Simd>(
+        &self,
+        simd: S,
+        cells: &[T],
+        block: &mut Block,
+        sample: &mut Sample,
+    ) -> bool {
         let (zero, cols) = (T::default(), block.cols());
-        let has_classes = self.ranges.is_none() && (self.by_class || T::IS_FLOAT);
-        if let Some(first) =
-            has_classes.then(|| block.first_land()).flatten().map(|cell| cells[cell])
-        {
-            let nodata = self.nodata.unwrap_or(zero);
-            let is_other =
-                |value: T| (value != first) & (value != zero) & (value != nodata) & !value.is_nan();
+        let is_listed = self.ranges.is_some();
+        let first = if is_listed && sample.has_land { None } else { block.first_land() };
+        sample.has_land |= first.is_some();
+        let mut is_worth_sampling = is_listed && !sample.has_land;
+        if let Some(first) = first.filter(|_| !is_listed).map(|cell| cells[cell]) {
+            let nodata = self.nodata.unwrap_or_default();
+            let is_land = |value: T| (value != zero) & !value.is_nodata(nodata) & !value.is_nan();
+            let is_mixed = any(cells, |value| (value != first) & is_land(value));
+            let is_negative = |value: T| (value < zero) & is_land(value);
             block.unsigned_classes = T::IS_U64;
-            if cells.iter().fold(0, |any, &value| any | u8::from(is_other(value))) == 0 {
-                block.sole_class = Some(first.class().ok_or_else(|| needs_land(cells))?);
-            } else {
+            let mut is_fit = true;
+            if !is_mixed {
+                block.sole_class = first.class();
+                is_fit = block.sole_class.is_some() && first > zero;
+            } else if self.by_class || T::IS_FLOAT || any(cells, is_negative) {
                 for (row, changes) in cells.chunks_exact(cols).zip(block.change_rows()) {
                     mark_pairs(simd, &row[..cols - 1], &row[1..], changes, |a, b| a != b);
                 }
-                block.split_runs(|cell| cells[cell].class()).ok_or_else(|| needs_land(cells))?;
+                is_fit = block.split_runs(|cell| cells[cell].class()).is_some()
+                    && (!T::IS_SIGNED || !any(&block.classes, |class| class < 0));
             }
+            if !is_fit {
+                block.sole_class = Some(1);
+                if sample.unfit.is_empty() {
+                    sample.unfit = unfit_values(cells, block);
+                }
+            }
+            is_worth_sampling = is_mixed || !is_fit;
         }
         if !self.by_class {
             block.sole_class = Some(1);
@@ -177,8 +213,14 @@ impl<T: Value> Typed<T> {
         if block.sole_class.is_some() {
             block.mark_whole_runs();
         }
-        Ok(())
+        is_worth_sampling
     }
+}
+
+/// [`Iterator::any`] in a loop that vectorises.
+#[inline(always)]
+fn any<T: Copy>(values: &[T], test: impl Fn(T) -> bool) -> bool {
+    values.iter().fold(0, |any, &value| any | u8::from(test(value))) != 0
 }
 
 /// Some rows on their way to [`Take`].
@@ -186,6 +228,7 @@ struct Packer<'a, 'b> {
     rows: Rows<'a>,
     count: usize,
     block: &'a mut Block,
+    sample: &'a mut Sample,
     take: Take<'b>,
 }
 
@@ -212,11 +255,22 @@ impl Packer<'_, '_> {
         for rows in self.lots(cols * size_of::<T>()) {
             let cells = &values[rows.start * cols..rows.end * cols];
             self.block.advance(rows.len());
-            vectorized!(simd => {
+            let valid = self.rows.valid.map(|valid| &valid[rows.start * cols..]);
+            let is_worth_sampling = vectorized!(simd => {
                 rule.mark_land(simd, cells, self.block);
                 self.mask(rows);
-                rule.classify(simd, cells, self.block)
-            })?;
+                rule.classify(simd, cells, self.block, self.sample)
+            });
+            if is_worth_sampling {
+                self.sample.add(cells, cols, |at| {
+                    let is_masked = valid.is_some_and(|valid| valid[at] == 0);
+                    if is_masked || rule.is_nodata(cells[at]) {
+                        f64::NAN
+                    } else {
+                        cells[at].to_f64()
+                    }
+                });
+            }
             (self.take)(self.block)?;
         }
         Ok(())
@@ -239,6 +293,9 @@ impl Packer<'_, '_> {
             self.block.choose_land([rule.is_land(0), rule.is_land(1)]);
             self.mask(rows);
             vectorized!(_ => self.block.mark_whole_runs());
+            self.sample.is_two_valued = true;
+            self.sample.has_land =
+                self.sample.has_land || rule.ranges.is_none() || self.block.first_land().is_some();
             (self.take)(self.block)?;
         }
         Ok(())
@@ -258,18 +315,19 @@ fn spread_bits(bytes: &[u8], row_len: usize, rows: &mut ChunksExactMut<u64>) {
     });
 }
 
+/// A few of the land's values that are no class or, if there are none, that are negative.
 #[cold]
-fn needs_land<T: Value>(cells: &[T]) -> Error {
-    let mut seen: Vec<T> = Vec::new();
-    for &value in cells.iter().filter(|value| value.class().is_none() && !value.is_nan()) {
-        if seen.len() < 6 && !seen.contains(&value) {
-            seen.push(value);
+fn unfit_values<T: Value>(cells: &[T], block: &Block) -> Vec<f64> {
+    let rows = cells.chunks_exact(block.cols()).zip(block.rows().skip(1));
+    let land = rows.flat_map(|(row, (land, _))| {
+        (0..row.len()).filter(|col| land[col / 64] >> (col % 64) & 1 == 1).map(|col| row[col])
+    });
+    let (mut fractions, mut negative) = (Vec::new(), Vec::new());
+    for value in land.filter(|value| value.class().is_none() || *value < T::default()) {
+        let seen = if value.class().is_none() { &mut fractions } else { &mut negative };
+        if seen.len() < 6 && !seen.contains(&value.to_f64()) {
+            seen.push(value.to_f64());
         }
     }
-    let seen: Vec<String> = seen.iter().map(|value| format!("{value:?}")).collect();
-    Error::unusable(format!(
-        "the map holds values that are fractional or too large to be classes, such as {}: \
-         say which are land with --land, for example --land 0.5..",
-        seen.join(", ")
-    ))
+    if fractions.is_empty() { negative } else { fractions }
 }

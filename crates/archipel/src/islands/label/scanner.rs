@@ -5,6 +5,7 @@ use super::{
     block::{BitRow, Block},
     pack::Packing,
     spans::{SPARE_SPANS, list_abutting_spans, list_edges},
+    survey::Sample,
 };
 use crate::{
     Connectivity, Error, Result, RowSink, Rows, Span, Work,
@@ -20,6 +21,8 @@ pub(super) struct Scanner<'a> {
     pace: Pace,
     block: Block,
     runs: Runs,
+    /// What the rows pushed so far show of the map's values.
+    pub sample: Sample,
 }
 
 /// The band so far.
@@ -47,7 +50,14 @@ impl<'a> Scanner<'a> {
             unsigned_classes: false,
             merges: Vec::new(),
         };
-        Self { packing, work, pace: Pace::default(), block: Block::new(cols as usize), runs }
+        Self {
+            packing,
+            work,
+            pace: Pace::default(),
+            block: Block::new(cols as usize),
+            runs,
+            sample: Sample::default(),
+        }
     }
 
     /// The band of the rows pushed since the last call.
@@ -92,6 +102,7 @@ impl RowSink for Scanner<'_> {
         self.packing.pack(
             rows,
             &mut self.block,
+            &mut self.sample,
             &mut |block| vectorized!(_ => self.runs.add(block, self.work)),
         )?;
         self.work.advance((self.runs.row_starts.len() - before) as u64);

@@ -1,11 +1,10 @@
-//! What packing needs to know of each type of cell value.
-
-use std::fmt::Debug;
+//! What needs to be known of each type of cell value.
 
 use crate::Number;
 
-pub(super) trait Value: Copy + PartialOrd + Default + Debug {
+pub(crate) trait Value: Copy + PartialOrd + Default {
     const IS_FLOAT: bool;
+    const IS_SIGNED: bool;
     /// Whether a negative class key stands for a value above `i64::MAX`.
     const IS_U64: bool;
 
@@ -15,9 +14,18 @@ pub(super) trait Value: Copy + PartialOrd + Default + Debug {
     /// The value as a class key, unless it is fractional or too large to be one.
     fn class(self) -> Option<i64>;
 
-    /// The value of this type that equals `number`.
-    fn exactly(number: Number) -> Option<Self> {
-        Self::range(number, number).map(|(value, _)| value)
+    /// The nearest `f64`.
+    fn to_f64(self) -> f64;
+
+    /// The least and the greatest value of this type that count as `nodata`.
+    fn nodata(nodata: Number) -> Option<(Self, Self)> {
+        Self::range(nodata, nodata)
+    }
+
+    /// Whether the value is in a range that [`Self::nodata`] gave.
+    #[inline(always)]
+    fn is_nodata(self, (low, high): (Self, Self)) -> bool {
+        if Self::IS_FLOAT { (low <= self) & (self <= high) } else { self == low }
     }
 
     #[inline(always)]
@@ -30,6 +38,7 @@ macro_rules! integers {
     ($($type:ty),*) => {$(
         impl Value for $type {
             const IS_FLOAT: bool = false;
+            const IS_SIGNED: bool = Self::MIN != 0;
             const IS_U64: bool = Self::MAX as i128 > i64::MAX as i128;
 
             fn range(low: Number, high: Number) -> Option<(Self, Self)> {
@@ -46,6 +55,11 @@ macro_rules! integers {
             fn class(self) -> Option<i64> {
                 Some(self as i64)
             }
+
+            #[inline(always)]
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
         }
     )*};
 }
@@ -54,6 +68,7 @@ macro_rules! floats {
     ($($type:ty),*) => {$(
         impl Value for $type {
             const IS_FLOAT: bool = true;
+            const IS_SIGNED: bool = true;
             const IS_U64: bool = false;
 
             // Rounded to the map's own precision, so that `0.1` finds a stored 0.1.
@@ -66,6 +81,22 @@ macro_rules! floats {
             fn class(self) -> Option<i64> {
                 let whole = self as i64;
                 (whole as Self == self && whole != i64::MAX).then_some(whole)
+            }
+
+            #[inline(always)]
+            fn to_f64(self) -> f64 {
+                self.into()
+            }
+
+            // Files state it with few digits: the lowest `f32` as -3.40282e38, or even -3.4e38.
+            fn nodata(nodata: Number) -> Option<(Self, Self)> {
+                let value = nodata.to_f64().clamp(Self::MIN.into(), Self::MAX.into());
+                let slack = value.abs() * match value.abs() {
+                    1e18.. => 2e-3,
+                    size if size.fract() != 0.0 => 5e-6,
+                    _ => 0.0,
+                };
+                Self::range(Number::Float(value - slack), Number::Float(value + slack))
             }
         }
     )*};
