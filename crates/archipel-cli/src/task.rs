@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use archipel::{Result, Work};
+use archipel::{Grouping, Result, Work};
 use archipel_io::write::{Destination, OutputFile, Outputs};
-use archipel_io::{Input, Map, Settings};
+use archipel_io::{Input, Map, Request, Settings};
 
 use crate::console::Console;
 use crate::interrupt;
@@ -15,6 +15,8 @@ pub struct Task<'a> {
     pub console: Console,
     pub work: Work,
     pub outputs: Outputs,
+    /// Whether a picture is wanted.
+    pub draws: bool,
     /// The map's file, or `None` for standard input.
     path: Option<&'a Path>,
     typed: bool,
@@ -28,11 +30,20 @@ impl<'a> Task<'a> {
         let work = Work::new(common.threads)?.watched_by(console.clone());
         let mut outputs = Outputs::default();
         outputs.protect(path);
-        Ok(Self { console, work, outputs, path, typed })
+        Ok(Self { console, work, outputs, draws: false, path, typed })
     }
 
-    /// Reads the map, and passes on what the reader has to say about it.
-    pub fn open(&self, settings: &Settings) -> Result<Map> {
+    /// Reads the map for `request`, and passes on what the reader has to say about it.
+    pub fn open(&self, request: &impl Request, settings: Settings) -> Result<Map> {
+        let mut job = request.job()?;
+        if self.draws {
+            // A picture tells nodata from sea, and colours the islands.
+            job.needs_nodata = true;
+            job.grouping =
+                if job.grouping == Grouping::Whole { Grouping::ByClass } else { job.grouping };
+        }
+        let settings = &Settings { job, ..settings };
+        settings.check()?;
         if self.typed {
             self.console.note("Type or paste the map, then press Ctrl-D.");
         }

@@ -50,6 +50,22 @@ pub enum Error {
 }
 
 impl Error {
+    /// Its text, with the options in it as values.
+    pub fn message(&self) -> Message {
+        use archipel::Error::{TooLarge, Unusable, WrongCall};
+        match self {
+            Self::Core(WrongCall(message) | Unusable(message) | TooLarge(message)) => {
+                message.clone()
+            }
+            // The rest of the text leads up to the message.
+            Self::Text { message, .. } | Self::CannotConvert(message) => {
+                let (whole, own) = (self.to_string(), message.to_string());
+                archipel::message![whole.strip_suffix(&own).unwrap_or_default(), message.clone()]
+            }
+            _ => self.to_string().into(),
+        }
+    }
+
     /// Whether the fault is in the call rather than in the input.
     pub fn is_wrong_call(&self) -> bool {
         matches!(self, Self::Core(error) if error.is_wrong_call())

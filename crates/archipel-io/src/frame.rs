@@ -1,67 +1,105 @@
-//! What the options and a map's georeference settle between them, before any cell is read.
+//! What the options and a map's header settle between them, before any cell is read.
 
-use archipel::{GapRule, Grid, Ground, Metric, Rules, Table, Work};
+use archipel::{GapRule, Grid, Ground, Metric, Opt, Rules, Surface, Table, Work, message};
 
-use crate::draw::Posture;
-use crate::{CellSize, Error, Georeference, MetricName, Note, Result, Settings, read};
+use crate::geometry::Orientation;
+use crate::{CellSize, Error, Georeference, MetricName, Note, Quantity, Result, Settings, Unit};
 
-/// What makes an island on one map, and how it is measured.
+/// What a map states about itself.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// Where it lies.
+    pub georeference: Option<Georeference>,
+    /// The size of its cells, if it is calibrated as microscopy is.
+    pub cell_size: Option<CellSize>,
+}
+
+impl From<Option<Georeference>> for Layout {
+    fn from(georeference: Option<Georeference>) -> Self {
+        Self { georeference, ..Self::default() }
+    }
+}
+
+/// The options, resolved for one map: what makes an island, and how it is measured.
 #[derive(Clone, Debug)]
 pub struct Frame {
+    settings: Settings,
+    layout: Layout,
     rules: Rules,
-    gap_rule: GapRule,
-    is_euclidean: bool,
-    cell_size: Option<CellSize>,
-    georeference: Option<Georeference>,
+    metric: MetricName,
     pub(crate) notes: Vec<Note>,
 }
 
 impl Frame {
     /// Resolves the options for a map of `cols` columns and, if that is known yet, `rows` rows.
     pub fn new(
-        georeference: Option<Georeference>,
+        mut layout: Layout,
         settings: &Settings,
         rows: Option<u64>,
         cols: u64,
     ) -> Result<Self> {
         settings.check()?;
-        read::only_band(settings.band)?;
-        let georeference = match (georeference, settings.given_crs()?) {
+        crate::read::only_band(settings.band)?;
+        layout.georeference = match (layout.georeference, settings.given_crs()?) {
             (Some(georeference), Some(crs)) => Some(georeference.with_missing_crs(crs)?),
             (None, Some(_)) => {
-                return Err(Error::unusable(
-                    "--crs names the system of a map's coordinates, and this map has none; \
-                     --cell-size gives its cells a size",
-                ));
+                return Err(Error::unusable(message![
+                    Opt::Crs,
+                    " names the system of a map's coordinates, and this map has none; ",
+                    Opt::CellSize,
+                    " gives its cells a size",
+                ]));
             }
             (georeference, None) => georeference,
         };
-        let by_map = if georeference.is_some() { MetricName::Euclidean } else { MetricName::Steps };
-        let is_euclidean = settings.chosen_metric()?.unwrap_or(by_map) == MetricName::Euclidean;
-        let circles = georeference.as_ref().is_some_and(|place| place.circles_the_globe(cols));
+        let has_size = layout.georeference.is_some() || layout.cell_size.is_some();
+        let by_map = if has_size { MetricName::Euclidean } else { MetricName::Steps };
+        let metric = settings.chosen_metric()?.unwrap_or(by_map);
+        let circles =
+            layout.georeference.as_ref().is_some_and(|place| place.circles_the_globe(cols));
         let rules = Rules {
             connectivity: settings.connectivity,
             wrap: settings.wrap.unwrap_or(circles),
             land: settings.land.clone(),
             grouping: settings.grouping(),
         };
-        let (gap_rule, cell_size, mut notes) =
-            (settings.gap_rule(), settings.cell_size, Vec::new());
+        let mut notes = Vec::new();
         if circles && settings.wrap.is_none() {
-            notes.push(Note::Default(
-                "the map spans 360°, so its east edge meets its west (--no-wrap parts them)".into(),
-            ));
+            notes.push(Note::Default(message![
+                "the map spans 360°, so its east edge meets its west (",
+                Opt::NoWrap,
+                " parts them)"
+            ]));
         }
-        let mut frame = Self { rules, gap_rule, is_euclidean, cell_size, georeference, notes };
-        if let (Some(georeference), Some(rows)) = (frame.measured_by(), rows) {
+        let mut frame = Self { settings: settings.clone(), layout, rules, metric, notes };
+        let measured_by = frame.sized_by().filter(|_| metric != MetricName::Steps);
+        if let (Some(georeference), Some(rows)) = (measured_by, rows) {
             georeference.check_measurable(rows, cols)?;
         }
-        frame.notes.extend(frame.measured_by().and_then(Georeference::unit_note));
+        let note = measured_by.and_then(Georeference::unit_note);
+        frame.notes.extend(note);
         Ok(frame)
     }
 
-    fn measured_by(&self) -> Option<&Georeference> {
-        self.georeference.as_ref().filter(|_| self.is_euclidean && self.cell_size.is_none())
+    /// The georeference, if the cells have their size from it.
+    fn sized_by(&self) -> Option<&Georeference> {
+        self.georeference().filter(|_| self.settings.cell_size.is_none())
+    }
+
+    /// The size of a cell, if it is given or calibrated rather than georeferenced.
+    pub fn cell_size(&self) -> Option<&CellSize> {
+        let calibrated = self.layout.cell_size.as_ref().filter(|_| self.georeference().is_none());
+        self.settings.cell_size.as_ref().or(calibrated)
+    }
+
+    /// The options as they were given.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What the map states about itself.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// What makes an island.
@@ -71,30 +109,36 @@ impl Frame {
 
     /// How lengths are measured, once the map's size is known.
     pub fn metric(&self, grid: Grid, work: &Work) -> Result<Metric> {
-        Ok(match (self.measured_by(), self.cell_size) {
-            _ if !self.is_euclidean => Metric::Steps,
-            (Some(georeference), _) => Metric::Euclidean(georeference.ground(grid, work)?),
-            (None, Some(size)) => Metric::Euclidean(size.ground()?),
-            (None, None) => Metric::Euclidean(Ground::default()),
+        Ok(match self.metric {
+            MetricName::Steps => Metric::Steps,
+            MetricName::Euclidean => Metric::Euclidean(self.ground(grid, work)?),
         })
     }
 
+    /// The true size of the cells, whatever the metric.
+    pub(crate) fn ground(&self, grid: Grid, work: &Work) -> Result<Ground> {
+        match (self.sized_by(), self.cell_size()) {
+            (Some(georeference), _) => georeference.ground(grid, work),
+            (None, Some(size)) => size.ground(),
+            (None, None) => Ok(Ground::default()),
+        }
+    }
+
     /// How a picture shows the map, whatever the metric.
-    pub(crate) fn posture(&self, grid: Grid) -> Posture {
-        let placed = self.georeference.as_ref().map(|place| place.posture(grid.rows));
-        let placed = placed.unwrap_or_default();
-        let aspect = self.cell_size.map_or(placed.aspect, |size| size.width / size.height);
-        Posture { aspect, ..placed }
+    pub(crate) fn orientation(&self, grid: Grid) -> Orientation {
+        let placed = self.georeference().map(|place| place.posture(grid.rows)).unwrap_or_default();
+        let aspect = self.cell_size().map_or(placed.aspect, |size| size.width / size.height);
+        Orientation { aspect, ..placed }
     }
 
     /// What counts as a gap.
     pub fn gap_rule(&self) -> GapRule {
-        self.gap_rule
+        self.settings.gap_rule()
     }
 
     /// Where the map lies, if it says.
     pub fn georeference(&self) -> Option<&Georeference> {
-        self.georeference.as_ref()
+        self.layout.georeference.as_ref()
     }
 
     /// What the user should be told about how the map was read.
@@ -105,9 +149,42 @@ impl Frame {
     /// On a georeferenced map, adds `…_x` and `…_y` for each pair of `…_row` and `…_col` that is
     /// a centroid or an end. They are NaN where there is no such cell.
     pub fn with_coordinates(&self, mut table: Table) -> Table {
-        if let Some(georeference) = &self.georeference {
+        if let Some(georeference) = self.georeference() {
             table.add_coordinates(|row, col| georeference.xy(row, col));
         }
         table
+    }
+}
+
+impl<const POWER: i32> Quantity<POWER> {
+    /// Its size in the unit of `metric`, or a wrong call that names `option`.
+    pub fn under(self, metric: &Metric, option: Opt) -> Result<f64> {
+        let cell = match metric {
+            Metric::Euclidean(ground) => match *ground.surface() {
+                Surface::Plane { width, height } if (width / height - 1.0).abs() < 1e-9 => {
+                    Some(width)
+                }
+                _ => None,
+            },
+            Metric::Steps => None,
+        };
+        let in_cells =
+            cell.filter(|_| self.unit == Unit::Cells).map(|side| self.value * side.powi(POWER));
+        self.checked(option)?.convert(metric.unit()).or(in_cells).ok_or_else(|| {
+            Error::wrong_call(match self.unit {
+                Unit::Cells => {
+                    message![option, " can't be in cells, as this map's are not all one square"]
+                }
+                _ => message![
+                    option,
+                    format!(
+                        " has a unit that this map's, {}, can't be converted to: ",
+                        metric.unit()
+                    ),
+                    "give a bare number, or the size of a cell as in ",
+                    Opt::CellSize.with("30m"),
+                ],
+            })
+        })
     }
 }

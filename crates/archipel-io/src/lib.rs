@@ -20,19 +20,25 @@ mod error;
 mod frame;
 pub mod geometry;
 mod georef;
+mod job;
 mod map;
 mod note;
+mod quantity;
 mod read;
+pub mod request;
 mod settings;
 pub mod write;
 
 pub use error::{Error, Result};
-pub use frame::Frame;
+pub use frame::{Frame, Layout};
 pub use georef::{Georeference, LonLat};
+pub use job::{Job, Lengths};
 pub use map::Map;
 pub use note::Note;
+pub use quantity::{Area, Length, Quantity, Unit};
 pub use read::{Input, Queries};
-pub use settings::{CellSize, Job, MetricName, Settings};
+pub use request::Request;
+pub use settings::{CellSize, MetricName, Settings};
 
 /// Runs the manual's Rust examples.
 #[cfg(doctest)]

@@ -1,16 +1,23 @@
 //! An opened map: its islands, its place on Earth and the metric that the options resolve to.
 
-use archipel::{GapRule, Islands, Metric, RowSource, Table, Work};
+use std::sync::Arc;
 
-use crate::draw::{Posture, Scene};
+use archipel::{Cell, GapRule, Ground, Islands, Metric, Opt, RowSource, Table, Work};
+
+use crate::draw::Scene;
+use crate::geometry::Orientation;
 use crate::read::{self, Input, Opened};
-use crate::{Frame, Georeference, Note, Result, Settings};
+use crate::{Error, Frame, Georeference, Layout, Note, Result, Settings, Unit};
 
-/// A map that has been read, ready to be measured.
+/// A map that has been read, ready for any [`Request`](crate::Request) that its
+/// [`Job`](crate::Job) allows for. A clone shares what was read.
+#[derive(Clone)]
 pub struct Map {
     islands: Islands,
     metric: Metric,
-    frame: Frame,
+    frame: Arc<Frame>,
+    /// Whether the map did not look like a label image before some of its land was left out.
+    has_classes: bool,
 }
 
 impl Map {
@@ -20,20 +27,76 @@ impl Map {
         let Opened { mut source, land, georeference, notes } = read::open(input, settings, work)?;
         let settings = Settings { land, band: None, ..settings.clone() };
         let mut map = Self::from_source(source.as_mut(), georeference, &settings, work)?;
-        map.frame.notes.splice(..0, notes.into_iter().map(|note| Note::Doubt(note.into())));
+        let notes = notes.into_iter().map(|note| Note::Doubt(note.into()));
+        Arc::make_mut(&mut map.frame).notes.splice(..0, notes);
         Ok(map)
     }
 
     /// Reads a map from its rows, such as an array's.
     pub fn from_source(
         source: &mut dyn RowSource<'_>,
-        georeference: Option<Georeference>,
+        layout: impl Into<Layout>,
         settings: &Settings,
         work: &Work,
     ) -> Result<Self> {
-        let frame = Frame::new(georeference, settings, source.rows(), source.cols() as u64)?;
-        let islands = Islands::find(source, frame.rules(), work)?;
-        Ok(Self { metric: frame.metric(islands.grid(), work)?, islands, frame })
+        let frame = Frame::new(layout.into(), settings, source.rows(), source.cols() as u64)?;
+        let find =
+            if settings.job.needs_nodata { Islands::find_with_nodata } else { Islands::find };
+        let mut islands = find(source, frame.rules(), work)?;
+        let has_classes = settings.selects() && !islands.numbering().looks_like_labels();
+        if settings.objects {
+            islands = islands.into_objects()?;
+        }
+        let metric = frame.metric(islands.grid(), work)?;
+        Self { islands, metric, frame: Arc::new(frame), has_classes }.select()
+    }
+
+    /// Leaves out the land that lacks the clearance, and then the islands that lack the area.
+    fn select(mut self) -> Result<Self> {
+        let Settings { clearance, min_area, .. } = *self.frame.settings();
+        if let Some(radius) = clearance {
+            let metric = self.metric_for(radius.unit)?;
+            let radius = radius.under(&metric, Opt::Clearance)?;
+            let ground = match metric {
+                Metric::Euclidean(ground) => ground,
+                Metric::Steps => Ground::default(),
+            };
+            self.islands = archipel::with_clearance(&self.islands, &ground, radius)?;
+        }
+        if let Some(area) = min_area {
+            let metric = self.metric_for(area.unit)?;
+            let area = area.under(&metric, Opt::MinArea)?;
+            self.islands = archipel::with_min_area(&self.islands, &metric, area)?;
+        }
+        Ok(self)
+    }
+
+    /// The metric in which to compare the land with a quantity in this unit.
+    fn metric_for(&self, unit: Unit) -> Result<Metric> {
+        Ok(match (unit, &self.metric) {
+            (Unit::Cells, _) => Metric::Steps,
+            (Unit::Metres(_), Metric::Steps) => {
+                Metric::Euclidean(self.frame.ground(self.islands.grid(), self.work())?)
+            }
+            (_, metric) => metric.clone(),
+        })
+    }
+
+    /// The same map, to be measured with other threads or another watcher.
+    pub fn with_work(&self, work: Work) -> Self {
+        Self { islands: self.islands.with_work(work), ..self.clone() }
+    }
+
+    /// The same islands, measured as `settings` say. Those that decide the islands have no effect.
+    pub fn measured_as(&self, settings: &Settings) -> Result<Self> {
+        let grid = self.islands.grid();
+        let layout = self.frame.layout().clone();
+        let frame = Frame::new(layout, settings, Some(grid.rows.into()), grid.cols.into())?;
+        Ok(Self {
+            metric: frame.metric(grid, self.work())?,
+            frame: Arc::new(frame),
+            ..self.clone()
+        })
     }
 
     /// The map's islands.
@@ -41,29 +104,35 @@ impl Map {
         &self.islands
     }
 
-    /// The islands alone.
-    pub fn into_islands(self) -> Islands {
-        self.islands
+    /// The threads and the watcher that its measures use.
+    pub fn work(&self) -> &Work {
+        self.islands.work()
     }
 
-    /// How lengths are measured on this map. For [`Job::Label`](crate::Job::Label) it is steps.
+    /// The options, as resolved for this map.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// How lengths are measured on this map. For a job that takes none it is steps.
     pub fn metric(&self) -> &Metric {
         &self.metric
     }
 
     /// How a picture shows the map.
-    pub fn posture(&self) -> Posture {
-        self.frame.posture(self.islands.grid())
+    pub fn orientation(&self) -> Orientation {
+        self.frame.orientation(self.islands.grid())
     }
 
     /// The map, ready to have an answer drawn on it.
     pub fn scene(&self) -> Scene<'_> {
-        Scene::new(&self.islands).with_posture(self.posture())
+        Scene::new(&self.islands).with_posture(self.orientation())
     }
 
     /// What counts as a gap.
     pub fn gap_rule(&self) -> GapRule {
-        self.frame.gap_rule()
+        let rule = self.frame.gap_rule();
+        GapRule { same_class: rule.same_class || self.has_classes, ..rule }
     }
 
     /// Where the map lies, if it says.
@@ -79,5 +148,30 @@ impl Map {
     /// See [`Frame::with_coordinates`].
     pub fn with_coordinates(&self, table: Table) -> Table {
         self.frame.with_coordinates(table)
+    }
+
+    /// The cell at a point in the map's own coordinates. Without a georeference those run right
+    /// and down from the top left corner, in the unit of the cell size.
+    pub fn cell(&self, [x, y]: [f64; 2]) -> Result<Cell> {
+        let (grid, size) = (self.islands.grid(), self.frame.cell_size());
+        let [width, height] = size.map_or([1.0; 2], |size| [size.width, size.height]);
+        let plain = [width, 0.0, 0.0, 0.0, height, 0.0];
+        let [a, b, c, d, e, f] = self.georeference().map_or(plain, Georeference::transform);
+        let (east, north, determinant) = (x - c, y - f, a * e - b * d);
+        let index = |position: f64, count: u32| {
+            // A point on a cell's first side is in it, whatever the rounding, as is one on the map's last.
+            let position = position / determinant + 1e-9;
+            (0.0..=f64::from(count) + 2e-9).contains(&position).then_some(())?;
+            Some((position as u32).min(count.checked_sub(1)?))
+        };
+        let row = index(a * north - d * east, grid.rows);
+        let cell = row.zip(index(e * east - b * north, grid.cols));
+        cell.map(|(row, col)| Cell::new(row, col)).ok_or_else(|| {
+            let (rows, cols) = (f64::from(grid.rows), f64::from(grid.cols));
+            let (far_x, far_y) = (a * cols + b * rows + c, d * cols + e * rows + f);
+            Error::wrong_call(format!(
+                "the point {x},{y} is off the map, whose corners are at {c},{f} and {far_x},{far_y}"
+            ))
+        })
     }
 }

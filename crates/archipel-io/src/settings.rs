@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
-use archipel::{Between, Connectivity, GapRule, Ground, Grouping, Land};
+use archipel::{Between, Connectivity, GapRule, Ground, Grouping, Land, Message, Opt, message};
 
 use crate::georef::Crs;
-use crate::{Error, Result};
+use crate::quantity::{metres, split_unit};
+use crate::{Area, Error, Job, Length, Lengths, Result};
 
 /// Every option that bears on reading and measuring a map. `None` means not given.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,14 @@ pub struct Settings {
     pub between: Between,
     /// Whether islands of different classes have gaps between them too.
     pub any_class: bool,
+    /// Whether gaps stay within each class, even on a map that looks like a label image.
+    pub same_class: bool,
+    /// Whether each value is one island, in however many pieces, and is its number.
+    pub objects: bool,
+    /// Smaller islands are not land.
+    pub min_area: Option<Area>,
+    /// Cells nearer than this to one off land are not land.
+    pub clearance: Option<Length>,
     /// Whether the east edge meets the west edge. By default it does on a map of 360° of longitude.
     pub wrap: Option<bool>,
     /// Which band to read, counted from 1.
@@ -36,25 +45,6 @@ pub struct Settings {
     pub volume: bool,
     /// Whether to measure on a projection's own plane, however it distorts the ground.
     pub planar: bool,
-}
-
-/// What a map is opened for, as far as that changes how it is read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Job {
-    /// Lengths of numbered islands: bridges, diameters, tables and nearest islands.
-    #[default]
-    Measure,
-    /// Island numbers alone. No length is taken, so none is refused.
-    Label,
-    /// Distances to land, without island numbers: all land is island 1.
-    Distance,
-    /// Walks, for which all land is one class.
-    Path {
-        /// Whether cells off land may be crossed (`--cross` above 0), which needs steps.
-        crosses: bool,
-        /// Whether the queries are a MovingAI scenario, whose lengths are euclidean.
-        scenario: bool,
-    },
 }
 
 /// A metric, by name.
@@ -69,6 +59,10 @@ pub enum MetricName {
 impl MetricName {
     /// The word that names each.
     pub const NAMES: [(&str, Self); 2] = [("steps", Self::Steps), ("euclidean", Self::Euclidean)];
+
+    fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
 }
 
 impl FromStr for MetricName {
@@ -83,85 +77,159 @@ impl FromStr for MetricName {
 }
 
 /// The size of a cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct CellSize {
     /// Along a row.
     pub width: f64,
     /// Along a column.
     pub height: f64,
+    /// From one plane of a volume to the next.
+    pub depth: Option<f64>,
+    /// The name of the unit, if it is known.
+    pub unit: Option<String>,
 }
 
 impl CellSize {
-    pub(crate) fn ground(self) -> Result<Ground> {
-        Ok(Ground::plane(self.width, self.height, crate::georef::UNNAMED_UNIT)?)
+    /// A size in no named unit.
+    pub fn new(width: f64, height: f64) -> Self {
+        Self { width, height, depth: None, unit: None }
+    }
+
+    pub(crate) fn ground(&self) -> Result<Ground> {
+        let unit = self.unit.as_deref().unwrap_or(crate::georef::UNNAMED_UNIT);
+        self.depth.map(|depth| Ground::plane(depth, depth, unit)).transpose()?;
+        Ok(Ground::plane(self.width, self.height, unit)?)
     }
 }
 
 impl FromStr for CellSize {
     type Err = Error;
 
-    /// Parses `W` or `W,H`.
+    /// Parses `W`, `W,H` or `W,H,D`, perhaps with a unit after the last or after each.
     fn from_str(text: &str) -> Result<Self> {
-        let (width, height) = text.split_once(',').unwrap_or((text, text));
-        match (width.trim().parse(), height.trim().parse()) {
-            (Ok(width), Ok(height)) => Ok(Self { width, height }),
-            _ => Err(Error::wrong_call(format!(
-                "a cell size is W or W,H, as in 30 or 10,40, not '{text}'"
-            ))),
+        let wrong = || {
+            Error::wrong_call(format!(
+                "a cell size is W, W,H or W,H,D, as in 30 or 10,40 or 0.5,0.5,2um, not '{text}'"
+            ))
+        };
+        let sides: Vec<_> =
+            text.split(',').map(split_unit).collect::<Option<_>>().ok_or_else(wrong)?;
+        let unit = sides[sides.len() - 1].1;
+        let is_known = unit.is_empty() || metres(unit).is_some();
+        if sides.len() > 3 || !is_known || sides.iter().any(|side| !["", unit].contains(&side.1)) {
+            return Err(wrong());
         }
+        let unit = if metres(unit) == Some(1e-6) { "µm" } else { unit };
+        Ok(Self {
+            width: sides[0].0,
+            height: sides.get(1).unwrap_or(&sides[0]).0,
+            depth: sides.get(2).map(|side| side.0),
+            unit: (!unit.is_empty()).then(|| unit.to_owned()),
+        })
     }
 }
 
 impl Settings {
     /// Finds the wrong calls that show without the map. Opening a map does this first.
     pub fn check(&self) -> Result<()> {
-        if self.band == Some(0) {
-            return Err(Error::wrong_call("--band counts from 1"));
+        for (option, number) in [(Opt::Band, self.band), (Opt::Page, self.page)] {
+            if number == Some(0) {
+                return Err(Error::wrong_call(message![option, " counts from 1"]));
+            }
         }
-        self.cell_size.map(CellSize::ground).transpose()?;
+        self.check_scope()?;
+        for ((one, has_one), (other, has_other), why) in [
+            ((Opt::AnyClass, self.any_class), (Opt::SameClass, self.same_class), "are opposites"),
+            (
+                (Opt::Objects, self.objects),
+                (Opt::SameClass, self.same_class),
+                "leave no gaps, as each object is a class",
+            ),
+            (
+                (Opt::Objects, self.objects),
+                (Opt::Land, self.land.listed().is_some()),
+                "disagree, as listed land is all one class",
+            ),
+            ((Opt::Page, self.page.is_some()), (Opt::Volume, self.volume), "are opposites"),
+        ] {
+            if has_one && has_other {
+                return Err(Error::wrong_call(message![
+                    one,
+                    " and ",
+                    other,
+                    " ",
+                    why,
+                    ": give only one of them"
+                ]));
+            }
+        }
+        self.cell_size.as_ref().map(CellSize::ground).transpose()?;
+        self.min_area.map(|area| area.checked(Opt::MinArea)).transpose()?;
+        self.clearance.map(|radius| radius.checked(Opt::Clearance)).transpose()?;
         self.given_crs()?;
         self.chosen_metric().map(drop)
     }
 
+    /// Refuses an option that only some measures take, if the job's is not among them.
+    fn check_scope(&self) -> Result<()> {
+        let given = [
+            (Opt::Between, self.between != Between::default()),
+            (Opt::AnyClass, self.any_class),
+            (Opt::SameClass, self.same_class),
+        ];
+        let Job { name, takes, .. } = self.job;
+        match given.into_iter().find(|(option, is_given)| *is_given && !takes.contains(option)) {
+            Some((option, _)) => {
+                Err(Error::wrong_call(message![option, " does not apply to ", name]))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// What counts as a gap.
     pub fn gap_rule(&self) -> GapRule {
-        GapRule { between: self.between, any_class: self.any_class, same_class: false }
+        let Self { between, any_class, same_class, .. } = *self;
+        GapRule { between, any_class: any_class || self.objects, same_class }
     }
 
     pub(crate) fn given_crs(&self) -> Result<Option<Crs>> {
         let crs = self.crs.as_deref().map(Crs::parse).transpose();
-        crs.map_err(|cause| Error::wrong_call(format!("--crs: {cause}")))
+        crs.map_err(|cause| Error::wrong_call(message![Opt::Crs, ": ", cause]))
+    }
+
+    /// Whether some of the land is to be left out once the islands are found.
+    pub(crate) fn selects(&self) -> bool {
+        self.min_area.is_some() || self.clearance.is_some()
     }
 
     pub(crate) fn grouping(&self) -> Grouping {
-        match self.job {
-            Job::Measure | Job::Label => Grouping::ByClass,
-            Job::Distance => Grouping::Whole,
-            Job::Path { .. } => Grouping::AllLand,
-        }
+        if self.objects || self.min_area.is_some() { Grouping::ByClass } else { self.job.grouping }
     }
 
     /// The metric that the options call for, or `None` if it is left to the map.
     pub(crate) fn chosen_metric(&self) -> Result<Option<MetricName>> {
-        let first = |options: &[(bool, &'static str)]| {
-            options.iter().find(|(is_given, _)| *is_given).map(|(_, option)| *option)
+        let named = |metric: MetricName| Opt::Metric.with(metric.name());
+        let for_steps: Option<Message> = match (self.metric, self.job.lengths) {
+            (Some(MetricName::Steps), _) => Some(named(MetricName::Steps)),
+            (_, Lengths::Steps(option)) => Some(option.into()),
+            _ => None,
         };
-        let for_steps = first(&[
-            (self.metric == Some(MetricName::Steps), "--metric steps"),
-            (matches!(self.job, Job::Path { crosses: true, .. }), "--cross"),
-        ]);
-        let for_euclidean = first(&[
-            (self.metric == Some(MetricName::Euclidean), "--metric euclidean"),
-            (self.cell_size.is_some(), "--cell-size"),
-            (self.between == Between::Edges, "--between edges"),
-        ]);
-        match (for_steps, for_euclidean, self.job) {
-            (Some(steps), Some(euclidean), _) => Err(Error::wrong_call(format!(
-                "{steps} counts steps and {euclidean} asks for true lengths: give only one of them"
-            ))),
-            (Some(_), ..) | (.., Job::Label) => Ok(Some(MetricName::Steps)),
-            (_, Some(_), _) | (.., Job::Path { scenario: true, .. }) => {
-                Ok(Some(MetricName::Euclidean))
+        let true_metric = self.metric.filter(|&metric| metric != MetricName::Steps);
+        let for_lengths = (true_metric.map(named))
+            .or_else(|| self.cell_size.is_some().then(|| Opt::CellSize.into()))
+            .or_else(|| self.planar.then(|| Opt::Planar.into()))
+            .or_else(|| (self.between == Between::Edges).then(|| Opt::Between.with("edges")));
+        match (for_steps, for_lengths, self.job.lengths) {
+            (Some(steps), Some(lengths), _) => Err(Error::wrong_call(message![
+                steps,
+                " counts steps and ",
+                lengths,
+                " asks for true lengths: give only one of them"
+            ])),
+            (Some(_), ..) => Ok(Some(MetricName::Steps)),
+            (.., Lengths::None) if !self.selects() => Ok(Some(MetricName::Steps)),
+            (_, Some(_), _) | (.., Lengths::Scenario) => {
+                Ok(Some(true_metric.unwrap_or(MetricName::Euclidean)))
             }
             _ => Ok(None),
         }

@@ -1,7 +1,7 @@
 //! Paths against the lengths published with the MovingAI benchmarks (N. Sturtevant, 2012).
 
 use archipel::{Work, path_lengths};
-use archipel_io::{Input, Job, Map, Queries, Settings};
+use archipel_io::{Input, Map, Queries, Request, Settings, request};
 
 #[test]
 fn every_published_length_is_matched() {
@@ -12,7 +12,7 @@ fn every_published_length_is_matched() {
         if scenario.extension().is_none_or(|extension| extension != "scen") {
             continue;
         }
-        let job = Job::Path { crosses: false, scenario: true };
+        let job = request::PathLengths { is_scenario: true, ..Default::default() }.job().unwrap();
         let settings = Settings { job, ..Settings::default() };
         let map = Map::open(Input::path(scenario.with_extension("")), &settings, &Work::default())
             .unwrap();

@@ -1,11 +1,12 @@
-//! What every function does around its measure: read the options and the map, without the lock.
+//! What every function does around its request: read the options and the map, without the lock.
 
 use std::path::PathBuf;
 
 use archipel::Work;
-use archipel_io::{Georeference, Input, Job, Map, Settings};
+use archipel_io::{Georeference, Input, Job, Lengths, Map, Request, Settings};
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::{
+    exceptions::PyTypeError,
     prelude::*,
     types::{PyBytes, PyDict, PyString},
 };
@@ -13,7 +14,7 @@ use pyo3::{
 use crate::{
     array::NumpySource,
     errors::{self, OrRaise},
-    options,
+    options::{self, Options},
     signals::Signals,
 };
 
@@ -21,6 +22,10 @@ type Array<'py> = Bound<'py, PyUntypedArray>;
 
 /// The `Georeference` of `_xarray.py`: transform, CRS and nodata.
 pub type Place<'py> = (Option<[f64; 6]>, Option<String>, Option<Bound<'py, PyAny>>);
+
+/// The keywords that a call on a kept map may add, since they leave its islands as they are.
+const ADDABLE: [&str; 8] =
+    ["metric", "cell_size", "spacing", "planar", "between", "any_class", "same_class", "threads"];
 
 /// A map that has been read, and the call that it belongs to.
 pub struct Call {
@@ -30,11 +35,85 @@ pub struct Call {
     signals: Signals,
 }
 
+/// A map that is kept for many calls: the inside of `archipel.Map`.
+#[pyclass(frozen, module = "archipel._native")]
+pub struct KeptMap {
+    map: Map,
+    shape: [usize; 2],
+}
+
+#[pymethods]
+impl KeptMap {
+    #[new]
+    fn new(source: &Bound<PyAny>, options: &Bound<PyDict>) -> PyResult<Self> {
+        let Call { map, shape, .. } =
+            Call::read(source, options, Job { needs_nodata: true, ..Job::default() })?;
+        Ok(Self { map: map.with_work(map.work().unwatched()), shape })
+    }
+
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        self.shape.into()
+    }
+
+    #[getter]
+    fn unit(&self) -> &str {
+        self.map.metric().unit()
+    }
+
+    #[getter]
+    fn count(&self) -> u32 {
+        self.map.islands().count()
+    }
+
+    fn cell(&self, x: f64, y: f64) -> PyResult<(u32, u32)> {
+        self.map.cell([x, y]).map(|cell| (cell.row, cell.col)).or_raise()
+    }
+}
+
+impl KeptMap {
+    /// The map for one call, which may add options to those that the map was read with.
+    fn lend(&self, added: &Bound<PyDict>, job: Job) -> PyResult<Call> {
+        let (signals, shape) = (Signals::new(), self.shape);
+        if added.is_empty() && matches!(job.lengths, Lengths::AsAsked | Lengths::None) {
+            let work = self.map.work().clone().watched_by(signals.clone());
+            return Ok(Call { map: self.map.with_work(work), shape, signals });
+        }
+        for (name, _) in added.iter().filter(|(_, value)| !value.is_none()) {
+            if !ADDABLE.contains(&name.extract()?) {
+                return Err(PyTypeError::new_err(format!(
+                    "a Map is read once, so its methods take no {name}=: give that to archipel.Map()"
+                )));
+            }
+        }
+        Options::parse(added, job)?.settings.check().or_raise()?;
+        // The map's own options apply where they can.
+        let job = Job { takes: Job::default().takes, ..job };
+        let settings = Settings { job, ..self.map.frame().settings().clone() };
+        let Options { settings, work } =
+            Options { settings, work: self.map.work().clone() }.with(added)?;
+        let map = self.map.with_work(work.watched_by(signals.clone()));
+        Ok(Call { map: map.measured_as(&settings).or_raise()?, shape, signals })
+    }
+}
+
 impl Call {
-    /// Reads `source`, which is a `Source` of `_input.py`.
-    pub fn open(source: &Bound<PyAny>, options: &Bound<PyDict>, job: Job) -> PyResult<Self> {
+    /// Reads `source`, which is a `Source` of `_input.py`, for `request`.
+    pub fn open(
+        source: &Bound<PyAny>,
+        options: &Bound<PyDict>,
+        request: &impl Request,
+    ) -> PyResult<Self> {
+        let job = request.job().or_raise()?;
+        match source.cast::<KeptMap>() {
+            Ok(kept) => kept.get().lend(options, job),
+            Err(_) => Self::read(source, options, job),
+        }
+    }
+
+    fn read(source: &Bound<PyAny>, options: &Bound<PyDict>, job: Job) -> PyResult<Self> {
         let (py, signals) = (source.py(), Signals::new());
-        let (settings, work) = options::parse(options, job)?;
+        let Options { settings, work } = Options::parse(options, job)?;
         let reader = Reader { py, settings, work: work.watched_by(signals.clone()), signals };
         let call = if let Ok(values) = source.cast() {
             reader.array(values, None, Place::default())
@@ -51,11 +130,20 @@ impl Call {
         Ok(call)
     }
 
-    /// Runs a measure with the interpreter lock released.
-    pub fn run<T: Send>(
-        &self,
+    /// Runs a request with the interpreter lock released.
+    pub fn answer<'a, R: Request<Answer<'a>: Send> + Sync>(
+        &'a self,
         py: Python,
-        measure: impl FnOnce(&Map) -> archipel::Result<T> + Send,
+        request: &R,
+    ) -> PyResult<R::Answer<'a>> {
+        self.run(py, |map| Ok(request.run(map)?))
+    }
+
+    /// Runs any work on the map with the interpreter lock released.
+    pub fn run<'a, T: Send>(
+        &'a self,
+        py: Python,
+        measure: impl FnOnce(&'a Map) -> archipel::Result<T> + Send,
     ) -> PyResult<T> {
         detached(py, &self.signals, || measure(&self.map))
     }
@@ -104,5 +192,5 @@ fn detached<T: Send>(
     task: impl FnOnce() -> archipel::Result<T> + Send,
 ) -> PyResult<T> {
     let result = py.detach(task);
-    signals.raised(py).map_or_else(|| result.or_raise(py), Err)
+    signals.raised(py).map_or_else(|| result.or_raise(), Err)
 }

@@ -2,7 +2,7 @@
 
 use std::error::Error as StdError;
 
-use archipel::Error;
+use archipel::{Error, Message, Opt};
 use archipel_io::Note;
 use pyo3::{
     create_exception,
@@ -19,19 +19,24 @@ create_exception!(
 
 /// Turns the engine's error into an exception.
 pub trait OrRaise<T> {
-    fn or_raise(self, py: Python) -> PyResult<T>;
+    fn or_raise(self) -> PyResult<T>;
 }
 
 impl<T, E: Into<Error>> OrRaise<T> for Result<T, E> {
-    fn or_raise(self, py: Python) -> PyResult<T> {
-        self.map_err(|error| exception(py, error.into()))
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| exception(error.into()))
     }
 }
 
-fn exception(py: Python, error: Error) -> PyErr {
-    let message = match respell(py, &error.to_string()) {
-        Ok(message) => message,
-        Err(error) => return error,
+fn exception(error: Error) -> PyErr {
+    let message = match &error {
+        Error::WrongCall(message) | Error::Unusable(message) | Error::TooLarge(message) => {
+            spelt(message)
+        }
+        Error::Source(cause) if let Some(own) = cause.downcast_ref::<archipel_io::Error>() => {
+            spelt(&own.message())
+        }
+        other => other.to_string(),
     };
     match error {
         Error::OutOfMemory { .. } => PyMemoryError::new_err(message),
@@ -44,21 +49,32 @@ fn exception(py: Python, error: Error) -> PyErr {
 }
 
 /// Warns, as from the line that called the public function.
-pub fn warn(py: Python, note: &str) -> PyResult<()> {
-    let arguments = (respell(py, note)?, py.get_type::<MapWarning>(), 2);
+pub fn warn(py: Python, note: &Message) -> PyResult<()> {
+    let arguments = (spelt(note), py.get_type::<MapWarning>(), 2);
     py.import("warnings")?.call_method1("warn", arguments).map(drop)
 }
 
 /// Warns of each doubt about how a map was read.
 pub fn warn_of_notes(py: Python, notes: &[Note]) -> PyResult<()> {
     notes.iter().try_for_each(|note| match note {
-        Note::Doubt(text) => warn(py, &text.to_string()),
+        Note::Doubt(text) => warn(py, text),
         Note::Default(_) => Ok(()),
     })
 }
 
-fn respell(py: Python, message: &str) -> PyResult<String> {
-    py.import("archipel._options")?.call_method1("respell", (message,))?.extract()
+/// The message, with its options as keywords.
+fn spelt(message: &Message) -> String {
+    message.spelt(|option, value| {
+        let name = option.name().replace('-', "_");
+        match (option, value) {
+            (Opt::NoWrap, _) => "wrap=False".into(),
+            (Opt::From, _) => "sources=".into(),
+            (_, None) if option.is_switch() => format!("{name}=True"),
+            (_, None) => format!("{name}="),
+            (_, Some(number)) if number.parse::<f64>().is_ok() => format!("{name}={number}"),
+            (_, Some(text)) => format!("{name}={text:?}"),
+        }
+    })
 }
 
 fn system_code(error: &(dyn StdError + 'static)) -> Option<i32> {

@@ -27,11 +27,10 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        call::KeptMap,
         errors::MapWarning,
         line::Picture,
-        measures::{
-            bridge, diameter, distance, islands, label, links, nearest, path, path_lengths,
-        },
+        measures::{bridge, diameter, distance, islands, label, links, path, path_lengths},
         tiles::{Atlas, Tiling},
     };
 

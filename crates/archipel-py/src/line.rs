@@ -1,72 +1,54 @@
 //! An answer that is a line on the map: a bridge, a diameter or a walk.
 
-use archipel::{Cell, Islands, Metric};
-use archipel_io::draw::{Posture, Scene};
-use archipel_io::write::Lines;
-use numpy::PyArray2;
-use pyo3::{IntoPyObjectExt, prelude::*};
+use archipel_io::Map;
+use archipel_io::geometry::Lines;
+use archipel_io::request::{Line, LineKind};
+use pyo3::{IntoPyObjectExt, intern, prelude::*, sync::PyOnceLock, types::IntoPyDict};
 
-use crate::{call::Call, outputs};
+use crate::outputs;
 
-/// The fields that the classes of `_results.py` share: length, unit, ends, cells and picture.
-pub type Line<'py> = (
-    Bound<'py, PyAny>,
-    String,
-    ((u32, u32), (u32, u32)),
-    Bound<'py, PyArray2<i64>>,
-    Option<Picture>,
-);
-
-/// `cells` may hold the `ends` or lie between them.
-pub fn line<'py>(
+/// The line as one of the classes of `_results.py`. With its `map`, a notebook can draw it.
+pub fn result<'py>(
     py: Python<'py>,
-    call: Call,
-    length: f64,
-    ends: [Cell; 2],
-    cells: Vec<Cell>,
-) -> PyResult<Line<'py>> {
-    let mut line = undrawn_line(py, call.map.metric(), length, ends, &cells)?;
-    let posture = call.map.posture();
-    line.4 = Some(Picture { islands: call.map.into_islands(), posture, ends, cells });
-    Ok(line)
-}
-
-/// A line whose map is not at hand.
-pub fn undrawn_line<'py>(
-    py: Python<'py>,
-    metric: &Metric,
-    length: f64,
-    ends: [Cell; 2],
-    cells: &[Cell],
-) -> PyResult<Line<'py>> {
-    let length = match metric {
-        Metric::Steps => (length as u64).into_bound_py_any(py)?,
-        Metric::Euclidean(_) => length.into_bound_py_any(py)?,
+    line: Option<Line>,
+    map: Option<Map>,
+) -> PyResult<Option<Bound<'py, PyAny>>> {
+    static CLASSES: [PyOnceLock<Py<PyAny>>; 3] = [const { PyOnceLock::new() }; 3];
+    let Some(line) = line else { return Ok(None) };
+    let (index, class, islands) = match line.kind {
+        LineKind::Bridge([a, b]) => {
+            (0, "Bridge", Some((intern!(py, "islands"), (a, b).into_bound_py_any(py)?)))
+        }
+        LineKind::Diameter(island) => {
+            (1, "Diameter", Some((intern!(py, "island"), island.into_bound_py_any(py)?)))
+        }
+        LineKind::Path => (2, "Walk", None),
     };
-    let ends = ends.map(|end| (end.row, end.col)).into();
-    Ok((length, metric.unit().to_owned(), ends, outputs::cells(py, cells)?, None))
+    let length = match &*line.unit {
+        "steps" => (line.length as u64).into_bound_py_any(py)?,
+        _ => line.length.into_bound_py_any(py)?,
+    };
+    let ends: (_, _) = line.ends.map(|end| (end.row, end.col)).into();
+    let (unit, cells) = (line.unit.clone(), outputs::cells(py, &line.cells)?);
+    let picture = map.map(|map| Picture { map: map.with_work(map.work().unwatched()), line });
+    let keywords = islands.map(|entry| [entry].into_py_dict(py)).transpose()?;
+    let class = CLASSES[index].import(py, "archipel._results", class)?;
+    class.call((length, unit, ends, cells, picture), keywords.as_ref()).map(Some)
 }
 
 /// What it takes to draw a line on its map, should a notebook ask.
 #[pyclass(frozen, module = "archipel._native")]
 pub struct Picture {
-    islands: Islands,
-    posture: Posture,
-    ends: [Cell; 2],
-    cells: Vec<Cell>,
+    map: Map,
+    line: Line,
 }
 
 #[pymethods]
 impl Picture {
     fn png(&self, py: Python, caption: String) -> Vec<u8> {
-        let mut route = [&self.ends[..1], &self.cells, &self.ends[1..]].concat();
-        route.dedup();
+        let route = self.line.drawn();
         py.detach(|| {
-            Scene::new(&self.islands)
-                .with_posture(self.posture)
-                .with_lines(Lines::Route(&route))
-                .with_caption(caption)
-                .to_png()
+            self.map.scene().with_lines(Lines::Route(&route)).with_caption(caption).to_png()
         })
     }
 }

@@ -1,43 +1,82 @@
 //! Python's keywords as the engine's settings.
 
 use archipel::{Between, Land, Listed, Number, Work};
-use archipel_io::{CellSize, Job, Settings};
+use archipel_io::{CellSize, Job, MetricName, Quantity, Settings};
 use pyo3::{
     exceptions::{PyOverflowError, PyTypeError, PyValueError},
     prelude::*,
-    types::{PyBytes, PyDict, PyString},
+    types::{PyBytes, PyDict},
 };
 
 use crate::errors::OrRaise;
 
-/// The settings and threads that `options` ask for.
-pub fn parse(options: &Bound<PyDict>, job: Job) -> PyResult<(Settings, Work)> {
-    let py = options.py();
-    let (mut settings, mut threads) = (Settings { job, ..Settings::default() }, None);
-    for (name, value) in options {
-        let name = name.extract::<&str>()?;
-        let given = Given { name, value: &value };
-        match name {
-            "connectivity" => {
-                let neighbours = given.optional::<i64>("4 or 8")?.map(TryInto::try_into);
-                settings.connectivity = neighbours.transpose().or_raise(py)?.unwrap_or_default();
-            }
-            "land" => settings.land = given.land()?,
-            "metric" => {
-                let metric = given.optional::<&str>("\"steps\" or \"euclidean\"")?;
-                settings.metric = metric.map(str::parse).transpose().or_raise(py)?;
-            }
-            "cell_size" => settings.cell_size = given.cell_size()?,
-            "crs" => settings.crs = given.crs()?,
-            "between" => settings.between = given.between()?,
-            "any_class" => settings.any_class = given.switch()?.unwrap_or(false),
-            "wrap" => settings.wrap = given.switch()?,
-            "band" => settings.band = given.optional("a whole number from 1")?,
-            "threads" => threads = given.optional("a whole number from 1")?,
-            _ => return Err(PyTypeError::new_err(format!("unexpected keyword argument '{name}'"))),
-        }
+/// What the keywords that the functions share ask for.
+pub struct Options {
+    pub settings: Settings,
+    pub work: Work,
+}
+
+impl Options {
+    pub fn parse(keywords: &Bound<PyDict>, job: Job) -> PyResult<Self> {
+        Self { settings: Settings { job, ..Settings::default() }, work: Work::default() }
+            .with(keywords)
     }
-    Ok((settings, Work::new(threads).or_raise(py)?))
+
+    /// These options, with `keywords` added.
+    pub fn with(mut self, keywords: &Bound<PyDict>) -> PyResult<Self> {
+        const FROM_ONE: &str = "a whole number from 1";
+        let (settings, mut sizes) = (&mut self.settings, 0);
+        for (name, value) in keywords {
+            let name = name.extract::<&str>()?;
+            let given = Given { name, value: &value };
+            match name {
+                "connectivity" => {
+                    let neighbours = given.optional::<i64>("4 or 8")?.map(TryInto::try_into);
+                    set(&mut settings.connectivity, neighbours.transpose().or_raise()?);
+                }
+                "land" => set(&mut settings.land, given.land()?),
+                "metric" => set(&mut settings.metric, given.word(&MetricName::NAMES)?.map(Some)),
+                "cell_size" | "spacing" => {
+                    sizes += usize::from(!value.is_none());
+                    set(&mut settings.cell_size, given.cell_size()?.map(Some));
+                }
+                "crs" => set(&mut settings.crs, given.crs()?.map(Some)),
+                "planar" => set(&mut settings.planar, given.switch()?),
+                "between" => set(&mut settings.between, given.word(&Between::NAMES)?),
+                "any_class" => set(&mut settings.any_class, given.switch()?),
+                "same_class" => set(&mut settings.same_class, given.switch()?),
+                "objects" => set(&mut settings.objects, given.switch()?),
+                "min_area" => set(&mut settings.min_area, given.quantity()?.map(Some)),
+                "clearance" => set(&mut settings.clearance, given.quantity()?.map(Some)),
+                "wrap" => set(&mut settings.wrap, given.switch()?.map(Some)),
+                "band" => set(&mut settings.band, given.optional(FROM_ONE)?.map(Some)),
+                "page" => set(&mut settings.page, given.optional(FROM_ONE)?.map(Some)),
+                "volume" => set(&mut settings.volume, given.switch()?),
+                "threads" => {
+                    let work = given.optional(FROM_ONE)?.map(|count| Work::new(Some(count)));
+                    set(&mut self.work, work.transpose().or_raise()?);
+                }
+                _ => {
+                    return Err(PyTypeError::new_err(format!(
+                        "unexpected keyword argument '{name}'"
+                    )));
+                }
+            }
+        }
+        if sizes > 1 {
+            return Err(PyValueError::new_err(
+                "cell_size= and spacing= say the same: give only one",
+            ));
+        }
+        Ok(self)
+    }
+}
+
+/// `None` is the same as leaving a keyword out.
+fn set<T>(setting: &mut T, given: Option<T>) {
+    if let Some(given) = given {
+        *setting = given;
+    }
 }
 
 /// An argument, with the name that errors call it by.
@@ -67,28 +106,61 @@ impl<'a, 'py> Given<'a, 'py> {
     }
 
     /// 0 and 1 will do too, but not any value that is true, since `"no"` is.
-    fn switch(&self) -> PyResult<Option<bool>> {
+    pub fn switch(&self) -> PyResult<Option<bool>> {
         match self.value.extract::<u8>() {
             Ok(number @ 0..=1) => Ok(Some(number == 1)),
             _ => self.optional("True or False"),
         }
     }
 
-    fn between(&self) -> PyResult<Between> {
-        const EXPECTED: &str = "\"centres\" or \"edges\"";
-        let Some(given) = self.optional::<&str>(EXPECTED)? else { return Ok(Between::default()) };
-        let named = Between::NAMES.iter().find(|(word, _)| *word == given);
-        named.map(|&(_, ends)| ends).ok_or_else(|| PyValueError::new_err(self.must_be(EXPECTED)))
+    /// What one of these words stands for.
+    pub fn word<T: Copy>(&self, words: &[(&str, T)]) -> PyResult<Option<T>> {
+        let expected =
+            || words.iter().map(|(word, _)| format!("{word:?}")).collect::<Vec<_>>().join(" or ");
+        let Ok(given) = self.value.extract::<Option<&str>>() else {
+            return Err(PyTypeError::new_err(self.must_be(&expected())));
+        };
+        let meaning =
+            |given| words.iter().find(|(word, _)| *word == given).map(|&(_, meaning)| meaning);
+        given
+            .map(|given| {
+                meaning(given).ok_or_else(|| PyValueError::new_err(self.must_be(&expected())))
+            })
+            .transpose()
     }
 
+    /// A bare number, or text with a unit.
+    pub fn quantity<const POWER: i32>(&self) -> PyResult<Option<Quantity<POWER>>> {
+        match self.value.extract::<&str>() {
+            Ok(text) => text.parse().map(Some).or_raise(),
+            Err(_) => {
+                Ok(self.optional::<f64>("a number, or text with a unit")?.map(Quantity::from))
+            }
+        }
+    }
+
+    /// `cell_size` starts with the width, and `spacing` ends with it.
     fn cell_size(&self) -> PyResult<Option<CellSize>> {
-        const EXPECTED: &str = "a number or (width, height)";
-        let sides = if self.value.is_instance_of::<PyString>() || self.value.len().is_err() {
-            self.optional(EXPECTED)?.map(|side| [side, side])
-        } else {
-            self.optional(EXPECTED)?
+        let is_spacing = self.name == "spacing";
+        let expected = match is_spacing {
+            true => "a number, (height, width) or (depth, height, width)",
+            false => "a number, (width, height), (width, height, depth) or text such as \"30m\"",
         };
-        Ok(sides.map(|[width, height]| CellSize { width, height }))
+        let mut sides: Vec<f64> = match self.value.extract::<&str>() {
+            Ok(text) if !is_spacing => return text.parse().map(Some).or_raise(),
+            Err(_) if self.value.len().is_ok() => self.optional(expected)?.unwrap_or_default(),
+            _ => return Ok(self.optional(expected)?.map(|side| CellSize::new(side, side))),
+        };
+        if is_spacing {
+            sides.reverse();
+        }
+        match sides[..] {
+            [width, height] => Ok(Some(CellSize::new(width, height))),
+            [width, height, depth] => {
+                Ok(Some(CellSize { depth: Some(depth), ..CellSize::new(width, height) }))
+            }
+            _ => Err(PyValueError::new_err(self.must_be(expected))),
+        }
     }
 
     /// The CRS objects of rasterio and pyproj print as text that names them.
@@ -97,16 +169,15 @@ impl<'a, 'py> Given<'a, 'py> {
         Ok((!self.value.is_none()).then(|| format!("{prefix}{}", self.value)))
     }
 
-    fn land(&self) -> PyResult<Land> {
-        let py = self.value.py();
+    fn land(&self) -> PyResult<Option<Land>> {
         if self.value.is_none() {
-            return Ok(Land::default());
+            return Ok(None);
         }
         if let Ok(text) = self.value.extract::<&str>() {
-            return text.parse().or_raise(py);
+            return text.parse().map(Some).or_raise();
         }
         let entry = |entry: &Bound<PyAny>| match entry.extract::<&str>() {
-            Ok(text) => text.parse().or_raise(py),
+            Ok(text) => text.parse().or_raise(),
             Err(_) => number(entry).map(Listed::Value).map_err(|_| {
                 PyTypeError::new_err(format!(
                     "land must be the values that are land, as a number, a list or text such as \
@@ -114,12 +185,13 @@ impl<'a, 'py> Given<'a, 'py> {
                 ))
             }),
         };
-        match self.value.try_iter() {
+        let land: PyResult<Land> = match self.value.try_iter() {
             Ok(entries) if !self.value.is_instance_of::<PyBytes>() => {
                 entries.map(|each| entry(&each?)).collect()
             }
             _ => [entry(self.value)].into_iter().collect(),
-        }
+        };
+        land.map(Some)
     }
 }
 

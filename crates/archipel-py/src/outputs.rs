@@ -1,6 +1,7 @@
 //! Results as NumPy arrays and plain Python values.
 
-use archipel::{Cell, ColumnValues, Table};
+use archipel::{Cell, ColumnValues};
+use archipel_io::request::Listing;
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadwriteArray2};
 use pyo3::{prelude::*, sync::PyOnceLock, types::PyDict};
 
@@ -17,7 +18,7 @@ pub fn raster<'py, T: Element>(
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let [rows, cols] = call.shape;
     let bytes = (rows as u64 * cols as u64).saturating_mul(size_of::<T>() as u64);
-    call.map.islands().work().reserve(bytes, "the result").or_raise(py)?;
+    call.map.islands().work().reserve(bytes, "the result").or_raise()?;
     let array = EMPTY.import(py, "numpy", "empty")?.call1(((rows, cols), T::get_dtype(py)))?;
     Ok(array.cast_into::<PyArray2<T>>()?.into_readwrite())
 }
@@ -29,11 +30,11 @@ pub fn cells<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Bound<'py, PyArra
     PyArray1::from_vec(py, pairs.into_flattened()).reshape([cells.len(), 2])
 }
 
-/// A dict of columns, which take over the table's memory.
-pub fn table(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
-    if let Some(note) = table.note {
-        errors::warn(py, &note.to_string())?;
-    }
+/// A `Table` of `_table.py`, whose columns take over the table's memory.
+pub fn table<'py>(py: Python<'py>, listing: Listing, unit: &str) -> PyResult<Bound<'py, PyAny>> {
+    static TABLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let Listing { table, .. } = listing;
+    table.note.iter().try_for_each(|note| errors::warn(py, note))?;
     let columns = PyDict::new(py);
     for column in table.columns {
         let values = match column.values {
@@ -45,5 +46,5 @@ pub fn table(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
         };
         columns.set_item(column.name, values)?;
     }
-    Ok(columns)
+    TABLE.import(py, "archipel._table", "Table")?.call1((columns, unit))
 }

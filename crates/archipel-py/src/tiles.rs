@@ -4,7 +4,10 @@ use archipel::{
     Cell, Error, Grid, Links,
     tiles::{self, Findings, Quest},
 };
-use archipel_io::{Frame, Georeference, Job};
+use archipel_io::{
+    Frame, Georeference, Request,
+    request::{self, Line},
+};
 use numpy::PyArray2;
 use pyo3::{exceptions::PyValueError, prelude::*, pybacked::PyBackedBytes as Bytes, types::PyDict};
 use serde::{Serialize, de::DeserializeOwned};
@@ -12,8 +15,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{
     call::{Call, Place},
     errors::{self, OrRaise},
-    line::{Line, undrawn_line},
-    options::{self, Given},
+    line,
+    measures::which_links,
+    options::Options,
     outputs,
 };
 
@@ -41,25 +45,28 @@ impl Tiling {
         within: &Bound<PyAny>,
     ) -> PyResult<Self> {
         let py = options.py();
-        let within = Given { name: "within", value: within }.optional("a distance")?;
-        within.map(|distance| Links::Within(distance).checked()).transpose().or_raise(py)?;
-        let (job, quest) = match (goal, within) {
-            ("label", _) => (Job::Label, None),
-            ("bridge", _) => (Job::Measure, Some(Quest::Bridge)),
-            (_, within) => (Job::Measure, Some(within.map_or(Quest::Nearest, Quest::Within))),
+        let links = which_links(within)?;
+        let job = match goal {
+            "label" => request::Label.job(),
+            "bridge" => request::Bridge.job(),
+            "islands" => request::Islands::default().job(),
+            _ => links.job(),
         };
-        let (settings, work) = options::parse(options, job)?;
+        let Options { settings, work } = Options::parse(options, job.or_raise()?)?;
         let georeference =
             place.0.map(|transform| Georeference::new(transform, place.1.as_deref()));
-        let frame = Frame::new(georeference, &settings, Some(shape.0), shape.1).or_raise(py)?;
+        let frame =
+            Frame::new(georeference.into(), &settings, Some(shape.0), shape.1).or_raise()?;
         let grid =
-            Grid::new(shape.0, shape.1, settings.connectivity, frame.rules().wrap).or_raise(py)?;
-        let steps = tiles::Tiling::new(
-            grid,
-            frame.metric(grid, &work).or_raise(py)?,
-            frame.gap_rule(),
-            work,
-        );
+            Grid::new(shape.0, shape.1, settings.connectivity, frame.rules().wrap).or_raise()?;
+        let metric = frame.metric(grid, &work).or_raise()?;
+        let quest = match (goal, links.under(&metric).or_raise()?) {
+            ("label", _) => None,
+            ("bridge", _) => Some(Quest::Bridge),
+            (_, Links::Within(distance)) => Some(Quest::Within(distance)),
+            _ => Some(Quest::Nearest),
+        };
+        let steps = tiles::Tiling::new(grid, metric, frame.gap_rule(), work);
         let for_tiles = PyDict::new(py);
         for name in ["connectivity", "land", "threads"] {
             for_tiles.set_item(name, options.get_item(name)?)?;
@@ -86,7 +93,7 @@ impl Tiling {
             let rows = rows.iter().map(|row| unpack_all(row)).collect::<Result<_, _>>()?;
             pack(&self.steps.merge(rows)?)
         })
-        .or_raise(py)
+        .or_raise()
     }
 
     fn paint<'py>(
@@ -96,8 +103,8 @@ impl Tiling {
     ) -> PyResult<Bound<'py, PyArray2<u32>>> {
         let (py, call) = (tile.py(), self.open(tile)?);
         let mut labels = outputs::raster(py, &call)?;
-        let (cells, islands) = (labels.as_slice_mut()?, call.map.into_islands());
-        py.detach(|| tiles::paint(islands, &unpack::<Vec<u32>>(numbers)?, cells)).or_raise(py)?;
+        let (cells, islands) = (labels.as_slice_mut()?, call.map.islands().clone());
+        py.detach(|| tiles::paint(islands, &unpack::<Vec<u32>>(numbers)?, cells)).or_raise()?;
         Ok(Bound::clone(&labels))
     }
 
@@ -115,7 +122,7 @@ impl Tiling {
                 &unpack(dispatch)?,
             )?)
         })
-        .or_raise(py)
+        .or_raise()
     }
 
     fn search(
@@ -130,24 +137,24 @@ impl Tiling {
             let numbers: Vec<u32> = unpack(numbers)?;
             pack(&self.steps.search(quest, &unpack(runs)?, &numbers, &unpack_all(&inbox)?)?)
         })
-        .or_raise(py)
+        .or_raise()
     }
 
     fn best(&self, py: Python, findings: Vec<Bytes>) -> PyResult<Vec<u8>> {
         let quest = self.quest()?;
-        py.detach(|| pack(&Findings::merge(quest, unpack_all(&findings)?))).or_raise(py)
+        py.detach(|| pack(&Findings::merge(quest, unpack_all(&findings)?))).or_raise()
     }
 
     fn atlas(slf: &Bound<Self>, whole: &[u8]) -> PyResult<Atlas> {
         let (py, steps) = (slf.py(), &slf.get().steps);
-        let atlas = py.detach(|| steps.atlas(unpack(whole)?)).or_raise(py)?;
+        let atlas = py.detach(|| steps.atlas(unpack(whole)?)).or_raise()?;
         Ok(Atlas { atlas, tiling: slf.clone().unbind() })
     }
 }
 
 impl Tiling {
     fn open(&self, tile: &Bound<PyAny>) -> PyResult<Call> {
-        Call::open(tile, self.for_tiles.bind(tile.py()), Job::Label)
+        Call::open(tile, self.for_tiles.bind(tile.py()), &request::Label)
     }
 
     fn quest(&self) -> PyResult<Quest> {
@@ -169,9 +176,9 @@ impl Atlas {
     }
 
     /// `None` for a tile without land.
-    fn numbers(&self, py: Python, origin: Origin) -> PyResult<Option<Vec<u8>>> {
+    fn numbers(&self, origin: Origin) -> PyResult<Option<Vec<u8>>> {
         let numbers = self.atlas.numbers(Cell::new(origin.0, origin.1));
-        (!numbers.is_empty()).then(|| pack(&numbers)).transpose().or_raise(py)
+        (!numbers.is_empty()).then(|| pack(&numbers)).transpose().or_raise()
     }
 
     /// Each sender, its receivers and its dispatch.
@@ -186,34 +193,23 @@ impl Atlas {
             ))
         };
         let routes = || self.atlas.routes(quest, &unpack(alone)?)?.into_iter().map(plain).collect();
-        py.detach::<archipel::Result<_>, _>(routes).or_raise(py)
+        py.detach::<archipel::Result<_>, _>(routes).or_raise()
     }
 
-    fn bridge<'py>(
-        &self,
-        py: Python<'py>,
-        findings: &[u8],
-    ) -> PyResult<Option<(Line<'py>, (u32, u32))>> {
-        let Some(found) = py.detach(|| self.atlas.bridge(&unpack(findings)?)).or_raise(py)? else {
-            return Ok(None);
-        };
-        let line = undrawn_line(
-            py,
-            self.tiling.get().steps.metric(),
-            found.length,
-            found.ends,
-            &found.cells,
-        )?;
-        Ok(Some((line, found.islands.into())))
+    fn bridge<'py>(&self, py: Python<'py>, findings: &[u8]) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let found = py.detach(|| self.atlas.bridge(&unpack(findings)?)).or_raise()?;
+        let (numbering, unit) = (self.atlas.numbering(), self.tiling.get().steps.metric().unit());
+        line::result(py, found.map(|bridge| Line::of_bridge(bridge, numbering, unit)), None)
     }
 
-    fn table<'py>(&self, py: Python<'py>, findings: &[u8]) -> PyResult<Bound<'py, PyDict>> {
+    fn table<'py>(&self, py: Python<'py>, findings: &[u8]) -> PyResult<Bound<'py, PyAny>> {
         let tiling = self.tiling.get();
         let table = py.detach(|| match tiling.quest {
             Some(Quest::Within(_)) => self.atlas.links(unpack(findings)?),
             _ => self.atlas.island_table(&unpack(findings)?),
         });
-        outputs::table(py, tiling.frame.with_coordinates(table.or_raise(py)?))
+        let table = tiling.frame.with_coordinates(table.or_raise()?);
+        outputs::table(py, table.into(), tiling.steps.metric().unit())
     }
 }
 

@@ -63,6 +63,16 @@ options! {
 }
 
 impl Opt {
+    /// Whether it takes no value.
+    pub fn is_switch(self) -> bool {
+        use Opt::*;
+        let switches = [
+            AnyClass, Depth, Diameter, Inside, NoWrap, Objects, Outlines, Planar, SameClass,
+            Spanning, Volume, Wrap,
+        ];
+        switches.contains(&self)
+    }
+
     /// The option with a value, written as the command takes it but without quotes.
     pub fn with(self, value: impl ToString) -> Message {
         Message(vec![Part::Option(self, Some(value.to_string()))])

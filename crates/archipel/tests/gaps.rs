@@ -134,7 +134,7 @@ proptest! {
             (Just(map.clone()), strategies::metrics(map.grid))
         })
     ) {
-        check_gaps(&map, &metric, GapRule::default(), 0.0);
+        check_gaps(&map, &metric, GapRule { same_class: true, ..GapRule::default() }, 0.0);
     }
 
     #[test]
@@ -164,7 +164,12 @@ fn named_shapes_and_their_seas_equal_brute_force() {
     for (_, map) in shapes::named(25) {
         let both = Map { values: map.values.iter().map(|value| value + 1).collect(), ..map };
         for any_class in [false, true] {
-            check_gaps(&both, &Metric::Steps, GapRule { any_class, ..GapRule::default() }, 0.5);
+            check_gaps(
+                &both,
+                &Metric::Steps,
+                GapRule { any_class, same_class: true, ..GapRule::default() },
+                0.5,
+            );
         }
     }
 }

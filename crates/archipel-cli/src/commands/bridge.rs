@@ -1,10 +1,11 @@
 //! `archipel bridge`.
 
 use archipel::Result;
+use archipel_io::{Request, request};
 use clap::Args;
 
 use crate::options::{Common, GapOptions, RouteOptions};
-use crate::report::{Route, RouteReport, counted, length_in};
+use crate::report::{RouteReport, counted};
 use crate::task::Task;
 
 const EXAMPLES: &str = "\
@@ -29,26 +30,13 @@ impl Bridge {
     pub fn run(&self) -> Result<()> {
         let mut task = Task::new(&self.common)?;
         let report = RouteReport::plan(&mut task, &self.output)?;
-        let map = task.open(&self.gaps.settings(&self.common))?;
+        let map = task.open(&request::Bridge, self.gaps.settings(&self.common))?;
         report.check(&map)?;
-
-        let Some(bridge) = archipel::bridge(map.islands(), map.metric(), map.gap_rule())? else {
-            let summary = format!(
-                "No bridge: the map has {}.",
-                counted(map.islands().count().into(), "island")
-            );
-            return report.finish(&mut task, &map, None, &summary, 0);
-        };
-        let (length, unit, [a, b], ends) =
-            (bridge.length, map.metric().unit(), bridge.islands, bridge.ends);
-        let summary = format!(
-            "Bridge: {}, from island {a} at {} to island {b} at {}.",
-            length_in(length, unit),
-            ends[0],
-            ends[1]
-        );
-        let route =
-            Route { length, unit, island: None, islands: Some([a, b]), ends, cells: &bridge.cells };
-        report.finish(&mut task, &map, Some(route), &summary, 0)
+        let bridge = request::Bridge.run(&map)?.ok_or_else(|| {
+            let count = map.islands().count();
+            let apart = if count > 1 { ", and no gap between any two" } else { "" };
+            format!("No bridge: the map has {}{apart}.", counted(count.into(), "island"))
+        });
+        report.finish(&mut task, &map, bridge, 0)
     }
 }

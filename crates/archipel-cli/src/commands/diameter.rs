@@ -1,11 +1,11 @@
 //! `archipel diameter`.
 
 use archipel::Result;
-use archipel_io::Job;
+use archipel_io::{Request, request};
 use clap::Args;
 
 use crate::options::{Common, RouteOptions};
-use crate::report::{Route, RouteReport, length_in};
+use crate::report::RouteReport;
 use crate::task::Task;
 
 const EXAMPLES: &str = "\
@@ -27,22 +27,9 @@ impl Diameter {
     pub fn run(&self) -> Result<()> {
         let mut task = Task::new(&self.common)?;
         let report = RouteReport::plan(&mut task, &self.output)?;
-        let map = task.open(&self.common.settings(Job::Measure))?;
+        let map = task.open(&request::Diameter, self.common.settings())?;
         report.check(&map)?;
-
-        let Some(walk) = archipel::diameter(map.islands(), map.metric())? else {
-            return report.finish(&mut task, &map, None, "No diameter: the map has no land.", 0);
-        };
-        let (length, unit, island, ends) =
-            (walk.length, map.metric().unit(), walk.island, walk.ends);
-        let summary = format!(
-            "Diameter: {}, on island {island} from {} to {}.",
-            length_in(length, unit),
-            ends[0],
-            ends[1]
-        );
-        let route =
-            Route { length, unit, island: Some(island), islands: None, ends, cells: &walk.cells };
-        report.finish(&mut task, &map, Some(route), &summary, 0)
+        let walk = request::Diameter.run(&map)?.ok_or("No diameter: the map has no land.".into());
+        report.finish(&mut task, &map, walk, 0)
     }
 }

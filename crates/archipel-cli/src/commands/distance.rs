@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use archipel::Result;
 use archipel_io::draw::{Depths, Overlay, Scene};
-use archipel_io::{Job, write};
+use archipel_io::{Request, request, write};
 use clap::Args;
 
 use crate::options::{Common, PictureOptions};
@@ -41,14 +41,21 @@ impl Distance {
         let nearest =
             self.nearest.as_deref().map(|path| RasterFile::plan(&mut task, path)).transpose()?;
         let pictures = Pictures::plan(&mut task, &self.pictures)?;
-        let numbered = nearest.is_some() || pictures.wanted();
-        let map =
-            task.open(&self.common.settings(if numbered { Job::Measure } else { Job::Distance }))?;
+        let request = request::Distance { nearest: nearest.is_some() };
+        let map = task.open(&request, self.common.settings())?;
 
+        let rows = request.run(&map)?;
         let mut depths = pictures.wanted().then(|| Depths::new(map.islands().grid()));
         let distances = distances.create(&mut task)?;
         let nearest = nearest.map(|file| file.create(&mut task)).transpose()?;
-        write::write_distances(&map, distances, nearest, depths.as_mut())?;
+        let mut draw = depths.as_mut().map(|depths| |row: &[f32]| depths.push(row));
+        write::write_distances(
+            &map,
+            &*rows,
+            distances,
+            nearest,
+            draw.as_mut().map(|draw| draw as _),
+        )?;
 
         let unit = map.metric().unit();
         let summary = match &depths {

@@ -1,6 +1,7 @@
 //! `archipel islands`.
 
 use archipel::Result;
+use archipel_io::{Request, request};
 use clap::Args;
 
 use crate::options::{Common, GapOptions, TableOptions};
@@ -10,7 +11,7 @@ use crate::task::Task;
 const EXAMPLES: &str = "\
 Examples:
   archipel islands cover.tif --connectivity 8 -o patches.csv
-  archipel islands objects.tif --any-class --diameter --cell-size 0.65";
+  archipel islands objects.tif --objects --diameter --cell-size 0.65um";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -33,18 +34,16 @@ impl Islands {
     pub fn run(&self) -> Result<()> {
         let mut task = Task::new(&self.common)?;
         let report = TableReport::plan(&mut task, &self.output)?;
-        let map = task.open(&self.gaps.settings(&self.common))?;
+        let request = request::Islands { diameter: self.diameter };
+        let map = task.open(&request, self.gaps.settings(&self.common))?;
         report.check(&map)?;
 
-        let mut table = archipel::island_table(map.islands(), map.metric(), map.gap_rule())?;
-        if self.diameter {
-            archipel::add_diameters(&mut table, map.islands(), map.metric())?;
-        }
+        let listing = request.run(&map)?;
         let units = match map.metric().unit() {
             "steps" => "Gaps are in steps, areas in cells and perimeters in cell sides".into(),
             unit => format!("Lengths are in {unit}, and areas in square {unit}"),
         };
-        let summary = format!("{}. {units}.", counted(table.rows() as u64, "island"));
-        report.finish(&mut task, &map, &map.with_coordinates(table), &summary)
+        let summary = format!("{}. {units}.", counted(listing.table.rows() as u64, "island"));
+        report.finish(&mut task, &map, &listing, &summary)
     }
 }

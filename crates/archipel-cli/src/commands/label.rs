@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use archipel::Result;
-use archipel_io::{Job, write};
+use archipel_io::{request, write};
 use clap::Args;
 
 use crate::options::{Common, PictureOptions};
@@ -39,7 +39,7 @@ impl Label {
         let file =
             self.output.as_deref().map(|path| RasterFile::plan(&mut task, path)).transpose()?;
         let pictures = Pictures::plan(&mut task, &self.pictures)?;
-        let map = task.open(&self.common.settings(Job::Label))?;
+        let map = task.open(&request::Label, self.common.settings())?;
         let (islands, grid) = (map.islands(), map.islands().grid());
 
         if let Some(file) = file {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use archipel::{Error, Result};
-use archipel_io::write;
+use archipel::{Error, Result, Table};
+use archipel_io::{Length, Request, request, write};
 use clap::{ArgGroup, Args};
 
 use crate::options::{Common, GapOptions, TableOptions};
@@ -18,9 +18,9 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("which").required(true))]
 pub struct Links {
-    /// Every pair of islands whose gap is at most D
-    #[arg(long, value_name = "D", allow_negative_numbers = true, group = "which")]
-    within: Option<f64>,
+    /// Every pair of islands whose gap is at most D: in the map's unit, or as in 500m or 1.5km
+    #[arg(long, value_name = "D", allow_hyphen_values = true, group = "which")]
+    within: Option<Length>,
 
     /// The cheapest set of links that joins all islands of each class
     #[arg(long, group = "which")]
@@ -42,8 +42,7 @@ pub struct Links {
 
 impl Links {
     pub fn run(&self) -> Result<()> {
-        let which =
-            self.within.map_or(archipel::Links::Spanning, archipel::Links::Within).checked()?;
+        let request = self.within.map_or(request::Links::Spanning, request::Links::Within);
         let mut task = Task::new(&self.common)?;
         let report = TableReport::plan(&mut task, &self.output)?;
         let mut plan = |folder| {
@@ -53,24 +52,27 @@ impl Links {
             ])
         };
         let conefor = self.conefor.as_deref().map(&mut plan).transpose()?;
-        let map = task.open(&self.gaps.settings(&self.common))?;
+        let map = task.open(&request, self.gaps.settings(&self.common))?;
         report.check(&map)?;
 
-        let links = archipel::links(map.islands(), map.metric(), map.gap_rule(), which)?;
+        let listing = request.run(&map)?;
+        let links = &listing.table;
         if let Some([nodes, distances]) = conefor {
-            let islands = archipel::island_table(map.islands(), map.metric(), map.gap_rule())?;
+            let shapes = archipel::shapes(map.islands(), map.metric())?;
+            let islands =
+                Table::of_shapes(map.islands().numbering(), &shapes, map.metric(), map.work())?;
             write::write_conefor_nodes(&mut task.create(&nodes)?, &islands, &task.work)?;
-            write::write_conefor_distances(&mut task.create(&distances)?, &links, &task.work)?;
+            write::write_conefor_distances(&mut task.create(&distances)?, links, &task.work)?;
         }
         let summary = format!(
             "{} among {}, {} in all.",
             counted(links.rows() as u64, "link"),
             counted(map.islands().count().into(), "island"),
             length_in(
-                links.floats("gap").unwrap_or_default().iter().fold(0.0, |sum, gap| sum + gap),
+                links.floats(Table::GAP).unwrap_or_default().iter().fold(0.0, |sum, gap| sum + gap),
                 map.metric().unit()
             ),
         );
-        report.finish(&mut task, &map, &map.with_coordinates(links), &summary)
+        report.finish(&mut task, &map, &listing, &summary)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use archipel::{Cell, Error, Result};
-use archipel_io::{Input, Job, Queries};
-use clap::Args;
+use archipel::{Error, Result};
+use archipel_io::request::{self, End};
+use archipel_io::{Input, Queries, Request};
+use clap::{Args, ValueEnum};
 
-use crate::options::{Common, RouteOptions};
-use crate::report::{Length, Route, RouteReport, counted, length_in};
+use crate::options::{Common, RouteOptions, cell, point};
+use crate::report::{Length, RouteReport, counted};
 use crate::task::Task;
 
 const NO_WALK: i8 = -1;
@@ -23,18 +24,30 @@ Examples:
 pub struct Path {
     /// The start, counted from 0 [default: the top left cell]
     #[arg(long, value_name = "ROW,COL", value_parser = cell, allow_hyphen_values = true)]
-    from: Option<Cell>,
+    from: Option<End>,
 
     /// The goal [default: the bottom right cell]
     #[arg(long, value_name = "ROW,COL", value_parser = cell, allow_hyphen_values = true)]
-    to: Option<Cell>,
+    to: Option<End>,
+
+    /// The start, in the map's own coordinates
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, conflicts_with = "from")]
+    from_xy: Option<End>,
+
+    /// The goal, in the map's own coordinates
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, conflicts_with = "to")]
+    to_xy: Option<End>,
+
+    /// Print the cells on the walk rather than its length, as some judges do; in steps only
+    #[arg(long, value_name = "cells", hide_possible_values = true)]
+    count: Option<Count>,
 
     /// Pass through at most K cells that are not land; in steps only
     #[arg(long, value_name = "K", default_value_t = 0, allow_negative_numbers = true)]
     cross: u64,
 
     /// Print a length for each line of a CSV (from_row,from_col,to_row,to_col) or a MovingAI .scen
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "output", "show", "draw"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "from_xy", "to_xy", "output", "show", "draw"])]
     queries: Option<PathBuf>,
 
     #[command(flatten)]
@@ -44,12 +57,10 @@ pub struct Path {
     common: Common,
 }
 
-fn cell(text: &str) -> Result<Cell, &'static str> {
-    let numbers = text.trim_matches(['(', ')', '[', ']']).split_once(',');
-    match numbers.map(|(row, col)| (row.trim().parse(), col.trim().parse())) {
-        Some((Ok(row), Ok(col))) => Ok(Cell { row, col }),
-        _ => Err("a cell is a row and a column on the map, both counted from 0, as in 3,14"),
-    }
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Count {
+    Moves,
+    Cells,
 }
 
 impl Path {
@@ -63,33 +74,27 @@ impl Path {
 
     fn one(&self, task: &mut Task) -> Result<()> {
         let report = RouteReport::plan(task, &self.report)?;
-        let map = task
-            .open(&self.common.settings(Job::Path { crosses: self.cross > 0, scenario: false }))?;
+        let request = request::Path {
+            from: self.from.or(self.from_xy),
+            to: self.to.or(self.to_xy),
+            cross: self.cross,
+            counts_cells: self.count == Some(Count::Cells),
+        };
+        let map = task.open(&request, self.common.settings())?;
         report.check(&map)?;
 
-        let islands = map.islands();
-        let [first, last] = islands.grid().corners();
-        let ends @ [from, to] = [self.from.unwrap_or(first), self.to.unwrap_or(last)];
-        let Some(walk) = archipel::path(islands, map.metric(), from, to, self.cross)? else {
-            let why = match ends.iter().find(|&&end| islands.island_at(end).is_none()) {
-                _ if self.cross > 0 => {
+        let [from, to] = request.ends(&map)?;
+        let walk = request.run(&map)?.ok_or_else(|| {
+            let why = match request.end_off_land(&map) {
+                Some(why) => format!(": {why}"),
+                None if self.cross > 0 => {
                     format!(" through at most {} off land", counted(self.cross, "cell"))
                 }
-                Some(end) => format!(": {end} is not land"),
                 None => ": they are on different islands".into(),
             };
-            return report.finish(
-                task,
-                &map,
-                None,
-                &format!("No walk from {from} to {to}{why}."),
-                NO_WALK,
-            );
-        };
-        let (length, unit) = (walk.length, map.metric().unit());
-        let summary = format!("Path: {}, from {from} to {to}.", length_in(length, unit));
-        let route = Route { length, unit, island: None, islands: None, ends, cells: &walk.cells };
-        report.finish(task, &map, Some(route), &summary, NO_WALK)
+            format!("No walk from {from} to {to}{why}.")
+        });
+        report.finish(task, &map, walk, NO_WALK)
     }
 
     fn many(&self, task: &Task, file: &std::path::Path) -> Result<()> {
@@ -104,12 +109,16 @@ impl Path {
         };
         let queries =
             Queries::read(input).map_err(|error| Error::unusable(format!("--queries: {error}")))?;
-        let job = Job::Path { crosses: self.cross > 0, scenario: queries.is_scenario };
-        let map = task.open(&self.common.settings(job))?;
+        let request = request::PathLengths {
+            queries: &queries.pairs,
+            cross: self.cross,
+            counts_cells: self.count == Some(Count::Cells),
+            is_scenario: queries.is_scenario,
+        };
+        let map = task.open(&request, self.common.settings())?;
         queries.check_size(map.islands().grid())?;
 
-        let lengths =
-            archipel::path_lengths(map.islands(), map.metric(), &queries.pairs, self.cross)?;
+        let lengths = request.run(&map)?;
         let found = lengths.iter().map(|&length| length.is_finite().then_some(length));
         if self.report.json {
             task.console.print_json(&found.map(|length| length.map(Length)).collect::<Vec<_>>())?;
@@ -121,7 +130,7 @@ impl Path {
         task.console.note(format_args!(
             "{}, in {}.",
             counted(lengths.len() as u64, "length"),
-            map.metric().unit()
+            if request.counts_cells { "cells" } else { map.metric().unit() }
         ));
         Ok(())
     }

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use archipel::{Between, Connectivity, Land};
-use archipel_io::{CellSize, Job, MetricName, Settings};
+use archipel_io::{Area, CellSize, Length, MetricName, Settings};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -18,6 +18,18 @@ pub struct Common {
     /// [default: every value but 0 and nodata, each its own class]
     #[arg(long, value_name = "SPEC", allow_hyphen_values = true, help_heading = "The map")]
     land: Option<Land>,
+
+    /// Each value is one object, in however many pieces, and is its number
+    #[arg(long, help_heading = "The map")]
+    objects: bool,
+
+    /// Smaller islands are not land: in the map's unit, or as in 5ha, 2km2, 50um2 or 40cells
+    #[arg(long, value_name = "A", allow_hyphen_values = true, help_heading = "The map")]
+    min_area: Option<Area>,
+
+    /// Cells nearer than this to a cell off land are not land: a robot's radius, as in 0.3m
+    #[arg(long, value_name = "R", allow_hyphen_values = true, help_heading = "The map")]
+    clearance: Option<Length>,
 
     /// Cells join by their sides (4), or by their corners too (8) [default: 4]
     #[arg(long, value_name = "4|8", hide_possible_values = true, help_heading = "The map")]
@@ -36,6 +48,14 @@ pub struct Common {
     #[arg(long, value_name = "N", help_heading = "The map")]
     band: Option<usize>,
 
+    /// The page to read, from 1, of a file with several
+    #[arg(long, value_name = "N", help_heading = "The map")]
+    page: Option<usize>,
+
+    /// Read the pages or the third axis as the planes of a volume, whatever else they seem to be
+    #[arg(long, help_heading = "The map")]
+    volume: bool,
+
     /// Count moves, or measure true lengths [default: euclidean if the cells have a size]
     #[arg(
         long,
@@ -46,13 +66,17 @@ pub struct Common {
     #[arg(value_parser = one_of(MetricName::NAMES))]
     metric: Option<MetricName>,
 
-    /// A cell's width, and its height if that differs
-    #[arg(long, value_name = "W[,H]", allow_hyphen_values = true, help_heading = "Lengths")]
+    /// A cell's width, and its height and depth if those differ: 30 or 10,40 or 0.5,0.5,2um
+    #[arg(long, value_name = "W[,H[,D]]", allow_hyphen_values = true, help_heading = "Lengths")]
     cell_size: Option<CellSize>,
 
     /// The coordinate system of a map that lacks one: EPSG:4326, a PROJ string or WKT
     #[arg(long, help_heading = "Lengths")]
     crs: Option<String>,
+
+    /// Measure on a projection's own plane, however it distorts the ground
+    #[arg(long, help_heading = "Lengths")]
+    planar: bool,
 
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Running")]
@@ -69,16 +93,21 @@ impl Common {
         self.map.as_deref().filter(|&path| path != "-")
     }
 
-    pub fn settings(&self, job: Job) -> Settings {
+    pub fn settings(&self) -> Settings {
         Settings {
-            job,
             connectivity: self.connectivity.unwrap_or_default(),
             land: self.land.clone().unwrap_or_default(),
             metric: self.metric,
-            cell_size: self.cell_size,
+            cell_size: self.cell_size.clone(),
             crs: self.crs.clone(),
             wrap: (self.wrap || self.no_wrap).then_some(self.wrap),
             band: self.band,
+            page: self.page,
+            volume: self.volume,
+            planar: self.planar,
+            objects: self.objects,
+            min_area: self.min_area,
+            clearance: self.clearance,
             ..Settings::default()
         }
     }
@@ -96,6 +125,10 @@ pub struct GapOptions {
     /// Measure gaps to islands of any class, not only of the same
     #[arg(long)]
     any_class: bool,
+
+    /// Measure gaps within each class, even on a map that looks like a label image
+    #[arg(long)]
+    same_class: bool,
 }
 
 impl GapOptions {
@@ -103,7 +136,8 @@ impl GapOptions {
         Settings {
             between: self.between.unwrap_or_default(),
             any_class: self.any_class,
-            ..common.settings(Job::Measure)
+            same_class: self.same_class,
+            ..common.settings()
         }
     }
 }

@@ -8,6 +8,6 @@ mod words;
 
 pub use format::{RasterFile, ending};
 pub use picture::{Pictures, terminal_room};
-pub use route::{Length, Route, RouteReport};
+pub use route::{Length, RouteReport};
 pub use table::TableReport;
 pub use words::{counted, grouped, length_in};

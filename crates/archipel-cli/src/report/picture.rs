@@ -24,6 +24,7 @@ pub struct Pictures {
 
 impl Pictures {
     pub fn plan(task: &mut Task, options: &PictureOptions) -> Result<Self> {
+        task.draws = options.show || options.draw.is_some();
         let plan = |path| ending(path, &[("png", ())]).and_then(|()| task.outputs.plan(path));
         Ok(Self { show: options.show, draw: options.draw.as_deref().map(plan).transpose()? })
     }

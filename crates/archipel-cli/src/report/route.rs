@@ -2,33 +2,46 @@
 
 use std::io::Write;
 
-use archipel::{Cell, ColumnValues, Result, Table};
+use archipel::{Cell, Result};
 use archipel_io::Map;
-use archipel_io::write::{Features, Lines, failed};
+use archipel_io::geometry::Lines;
+use archipel_io::request::{Line, LineKind};
+use archipel_io::write::{Features, failed};
 use serde::{Serialize, Serializer};
 
-use super::Pictures;
 use super::format::{TableFile, TableFormat};
 use super::table::earth_for_geojson;
+use super::{Pictures, length_in};
 use crate::options::RouteOptions;
 use crate::task::Task;
 
-/// An answer with its witness, in the form of `--json`.
+/// A line in the form of `--json`.
 #[derive(Serialize)]
-pub struct Route<'a> {
-    #[serde(serialize_with = "number")]
-    pub length: f64,
-    pub unit: &'a str,
+struct Json<'a> {
+    length: Length,
+    unit: &'a str,
     /// The island that a diameter lies on.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub island: Option<u32>,
+    island: Option<u64>,
     /// The islands that a bridge joins.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub islands: Option<[u32; 2]>,
+    islands: Option<[u64; 2]>,
     #[serde(serialize_with = "pairs")]
-    pub ends: [Cell; 2],
+    ends: [Cell; 2],
     #[serde(serialize_with = "pairs")]
-    pub cells: &'a [Cell],
+    cells: &'a [Cell],
+}
+
+impl<'a> Json<'a> {
+    fn of(line: &'a Line) -> Self {
+        let (island, islands) = match line.kind {
+            LineKind::Bridge(pair) => (None, Some(pair)),
+            LineKind::Diameter(island) => (Some(island), None),
+            LineKind::Path => (None, None),
+        };
+        let Line { length, unit, ends, cells, .. } = line;
+        Self { length: Length(*length), unit, island, islands, ends: *ends, cells }
+    }
 }
 
 /// A length on its own in JSON.
@@ -48,42 +61,17 @@ fn pairs<S: Serializer>(cells: &impl AsRef<[Cell]>, to: S) -> Result<S::Ok, S::E
     to.collect_seq(cells.as_ref().iter().map(|cell| [cell.row, cell.col]))
 }
 
-impl Route<'_> {
-    /// The line in a file: a walk passes through every cell, and a bridge is straight.
-    fn line(&self) -> &[Cell] {
-        if self.islands.is_some() { &self.ends } else { self.cells }
-    }
-
-    /// The line in a picture, where a bridge shows the cells that it fills.
-    fn drawn(&self) -> Vec<Cell> {
-        match self.islands {
-            Some(_) => [&self.ends[..1], self.cells, &self.ends[1..]].concat(),
-            None => self.cells.to_vec(),
+fn summary(line: &Line) -> String {
+    let (length, [from, to]) = (length_in(line.length, &line.unit), line.ends);
+    match line.kind {
+        LineKind::Bridge([a, b]) => {
+            format!("Bridge: {length}, from island {a} at {from} to island {b} at {to}.")
         }
+        LineKind::Diameter(island) => {
+            format!("Diameter: {length}, on island {island} from {from} to {to}.")
+        }
+        LineKind::Path => format!("Path: {length}, from {from} to {to}."),
     }
-}
-
-/// A table with a row for the route, or with none.
-fn table(route: Option<&Route>) -> Table {
-    let mut table = Table::default();
-    table.push("length", ColumnValues::Float(route.iter().map(|route| route.length).collect()));
-    let mut push = |name, value: Option<u32>| {
-        table.push(name, ColumnValues::Int(value.into_iter().map(i64::from).collect()))
-    };
-    if let Some(island) = route.and_then(|route| route.island) {
-        push("island", Some(island));
-    }
-    if let Some([a, b]) = route.and_then(|route| route.islands) {
-        push("island_a", Some(a));
-        push("island_b", Some(b));
-    }
-    for (end, [row, col]) in
-        [["from_row", "from_col"], ["to_row", "to_col"]].into_iter().enumerate()
-    {
-        push(row, route.map(|route| route.ends[end].row));
-        push(col, route.map(|route| route.ends[end].col));
-    }
-    table
 }
 
 /// Where a route is to go.
@@ -109,21 +97,21 @@ impl RouteReport {
         }
     }
 
-    /// Reports the route. With none, standard output gets `no_length`.
+    /// Reports the line, or why there is none, and then standard output gets `no_length`.
     pub fn finish(
         &self,
         task: &mut Task,
         map: &Map,
-        route: Option<Route>,
-        summary: &str,
+        line: Result<Line, String>,
         no_length: i8,
     ) -> Result<()> {
-        let route = route.as_ref();
+        let summary = &line.as_ref().map_or_else(String::clone, summary);
+        let route = line.as_ref().ok();
         if let Some(file) = &self.file {
             let mut out = task.create(&file.destination)?;
-            let lines = Lines::Route(route.map_or(&[], Route::line));
+            let lines = route.map_or(Lines::Route(&[]), Line::geometry);
             let features = Features {
-                table: &map.with_coordinates(table(route)),
+                table: &map.with_coordinates(Line::table(route)),
                 lines,
                 grid: map.islands().grid(),
             };
@@ -141,12 +129,12 @@ impl RouteReport {
                     )?;
                 }
                 TableFormat::Json => {
-                    let json = serde_json::to_string(&route).map_err(failed)? + "\n";
+                    let json = serde_json::to_string(&route.map(Json::of)).map_err(failed)? + "\n";
                     out.write_all(json.as_bytes()).map_err(failed)?;
                 }
             }
         }
-        let drawn = route.filter(|_| self.pictures.wanted()).map(Route::drawn).unwrap_or_default();
+        let drawn = route.filter(|_| self.pictures.wanted()).map(Line::drawn).unwrap_or_default();
         self.pictures.finish(
             task,
             map.scene().with_lines(Lines::Route(&drawn)),
@@ -154,7 +142,7 @@ impl RouteReport {
             self.json,
         )?;
         match route {
-            _ if self.json => task.console.print_json(&route)?,
+            _ if self.json => task.console.print_json(&route.map(Json::of))?,
             Some(route) => task.console.print(route.length)?,
             None => task.console.print(no_length)?,
         }

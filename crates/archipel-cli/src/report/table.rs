@@ -2,7 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use archipel::{Error, Result, Table};
+use archipel::{Error, Result};
+use archipel_io::request::Listing;
 use archipel_io::write::{self, Features, Lines};
 use archipel_io::{LonLat, Map};
 use terminal_size::{Width, terminal_size_of};
@@ -54,11 +55,19 @@ impl TableReport {
         }
     }
 
-    pub fn finish(&self, task: &mut Task, map: &Map, table: &Table, summary: &str) -> Result<()> {
+    pub fn finish(
+        &self,
+        task: &mut Task,
+        map: &Map,
+        listing: &Listing,
+        summary: &str,
+    ) -> Result<()> {
+        let table = &listing.table;
         let has_lines =
             self.wkt || self.pictures.wanted() || self.format == Some(TableFormat::GeoJson);
         let ends = if has_lines { write::line_ends(table) } else { Vec::new() };
-        let features = Features { table, lines: Lines::Pairs(&ends), grid: map.islands().grid() };
+        let lines = listing.routes.as_deref().map_or(Lines::Pairs(&ends), Lines::Routes);
+        let features = Features { table, lines, grid: map.islands().grid() };
         let work = task.work.clone();
         let write = |out: &mut (dyn Write + Send)| match self.format {
             None => {

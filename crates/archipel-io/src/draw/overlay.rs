@@ -20,9 +20,13 @@ impl Depths {
     }
 
     /// Takes the next whole rows.
-    pub(crate) fn push<T: Copy + Into<f64>>(&mut self, rows: &[T]) {
+    pub fn push(&mut self, rows: &[f32]) {
         let stride = self.layer.stride;
-        self.deepest = rows.iter().map(|&distance| distance.into()).fold(self.deepest, f64::max);
+        self.deepest = rows
+            .iter()
+            .filter(|distance| distance.is_finite())
+            .map(|&distance| distance.into())
+            .fold(self.deepest, f64::max);
         for values in rows.chunks(self.cols as usize) {
             let row = self.next_row;
             self.next_row += 1;
@@ -30,7 +34,7 @@ impl Depths {
                 continue;
             }
             for col in (0..self.cols).step_by(stride as usize) {
-                self.layer.set(Cell { row, col }, values[col as usize].into() as f32);
+                self.layer.set(Cell { row, col }, values[col as usize]);
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Rasters of island numbers or distances, written a band at a time.
 
 use archipel::{Result, Work};
-use tiff_core::Predictor;
+use geotiff_core::tags::TAG_GDAL_NODATA;
+use tiff_core::{Predictor, Tag, TagValue};
 
 use super::geo_tags::geo_tags;
 use super::geotiff::{self, GeoTiff};
@@ -25,7 +26,7 @@ pub struct RasterOutput {
     pub format: RasterFormat,
 }
 
-/// The type of a raster's cells: `u32` or `f32`. Both formats hold every value of either.
+/// The type of a raster's cells: `u32`, `i32` or `f32`. Both formats hold every value of each.
 pub(super) trait Sample:
     bytemuck::Pod + PartialEq + Send + Sync + tiff_writer::TiffWriteSample
 {
@@ -33,16 +34,26 @@ pub(super) trait Sample:
     const NUMPY_TYPE: &str;
     /// The TIFF predictor that suits distances of this type.
     const PREDICTOR: Predictor;
+    /// The distance of a cell that is not reached, as GDAL writes nodata.
+    const UNREACHED: &str;
 }
 
 impl Sample for u32 {
     const NUMPY_TYPE: &str = "u4";
     const PREDICTOR: Predictor = Predictor::Horizontal;
+    const UNREACHED: &str = "4294967295";
+}
+
+impl Sample for i32 {
+    const NUMPY_TYPE: &str = "i4";
+    const PREDICTOR: Predictor = Predictor::Horizontal;
+    const UNREACHED: &str = "-1";
 }
 
 impl Sample for f32 {
     const NUMPY_TYPE: &str = "f4";
     const PREDICTOR: Predictor = Predictor::FloatingPoint;
+    const UNREACHED: &str = "inf";
 }
 
 /// Writes each cell's island number as `u32`, 0 off land.
@@ -50,10 +61,11 @@ impl Sample for f32 {
 /// Time is O(cells) for `.npy`, and O(runs + cells of tiles that hold a shore) for GeoTIFF. Space
 /// is a few rows or a tile for each thread.
 pub fn write_labels(map: &Map, RasterOutput { mut file, format }: RasterOutput) -> Result<()> {
+    let islands = &map.islands().numbered()?;
     match format {
-        RasterFormat::Npy => npy::write_labels(&mut file, map.islands()),
+        RasterFormat::Npy => npy::write_labels(&mut file, islands),
         RasterFormat::GeoTiff => {
-            geotiff::write_labels(file, map.islands(), geo_tags(map.georeference())?)
+            geotiff::write_labels(file, islands, geo_tags(map.georeference())?)
         }
     }
 }
@@ -73,7 +85,11 @@ enum Sink {
 
 impl<T: Sample> RasterWriter<T> {
     /// Starts a raster with the map's shape and place.
-    pub fn new(RasterOutput { mut file, format }: RasterOutput, map: &Map) -> Result<Self> {
+    pub fn new(
+        RasterOutput { mut file, format }: RasterOutput,
+        map: &Map,
+        nodata: Option<&str>,
+    ) -> Result<Self> {
         let (grid, work) = (map.islands().grid(), map.islands().work().clone());
         let sink = match format {
             RasterFormat::Npy => {
@@ -81,7 +97,10 @@ impl<T: Sample> RasterWriter<T> {
                 Sink::Npy(file)
             }
             RasterFormat::GeoTiff => {
-                let tags = geo_tags(map.georeference())?;
+                let mut tags = geo_tags(map.georeference())?;
+                tags.extend(
+                    nodata.map(|text| Tag::new(TAG_GDAL_NODATA, TagValue::Ascii(text.into()))),
+                );
                 Sink::GeoTiff(Box::new(GeoTiff::new::<T>(file, grid, T::PREDICTOR, tags)?))
             }
         };

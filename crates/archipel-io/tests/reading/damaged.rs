@@ -90,7 +90,7 @@ fn no_change_to_a_file_causes_a_panic() {
                 _ => bytes[place] = byte,
             }
         }
-        let settings = Settings { job: Job::Measure, band: has_band.then_some(1), ..labelling(land) };
+        let settings = Settings { job: Job::default(), band: has_band.then_some(1), ..labelling(land) };
         if let Err(error) = open(&bytes, &settings) {
             prop_assert!(!error.is_wrong_call(), "{}", error);
         }

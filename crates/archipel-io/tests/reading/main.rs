@@ -8,7 +8,7 @@ mod text;
 mod units;
 
 use archipel::{Cell, Work};
-use archipel_io::{Input, Job, Map, Result, Settings};
+use archipel_io::{Input, Job, Map, Request, Result, Settings, request};
 use proptest::prelude::ProptestConfig;
 use proptest::test_runner::RngSeed;
 
@@ -29,7 +29,7 @@ fn open(bytes: impl AsRef<[u8]>, settings: &Settings) -> Result<Map> {
 
 fn labelling(land: &str) -> Settings {
     let land = if land.is_empty() { Default::default() } else { land.parse().unwrap() };
-    Settings { job: Job::Label, land, ..Settings::default() }
+    Settings { job: request::Label.job().unwrap(), land, ..Settings::default() }
 }
 
 /// Each cell's class, 0 off land.

@@ -7,7 +7,16 @@ const PLAIN: &str = "1 0 1\n";
 const PLACED: &str = "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 30\n1 0 1\n";
 
 fn path(crosses: bool, scenario: bool) -> Settings {
-    Settings { job: Job::Path { crosses, scenario }, ..Settings::default() }
+    Settings {
+        job: request::PathLengths {
+            cross: crosses.into(),
+            is_scenario: scenario,
+            ..Default::default()
+        }
+        .job()
+        .unwrap(),
+        ..Settings::default()
+    }
 }
 
 #[test]
@@ -33,7 +42,7 @@ fn the_default_metric_follows_the_map_and_the_options() {
 #[test]
 fn wrong_calls_are_found_before_the_map_is_read() {
     let steps = || Settings { metric: Some(MetricName::Steps), ..Settings::default() };
-    let size = |width| Some(CellSize { width, height: 1.0 });
+    let size = |width| Some(CellSize::new(width, 1.0));
     for settings in [
         Settings { between: Between::Edges, ..steps() },
         Settings { cell_size: size(1.0), ..steps() },

@@ -15,47 +15,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ._measures import (
-        bridge,
-        diameter,
-        distance,
-        islands,
-        label,
-        links,
-        nearest,
-        path,
-        path_lengths,
-    )
-    from ._native import MapWarning, __version__
-    from ._options import Options
-    from ._results import Bridge, Diameter, Walk
-
-__all__ = [
-    "Bridge",
-    "Diameter",
-    "MapWarning",
-    "Options",
-    "Walk",
-    "__version__",
-    "bridge",
-    "diameter",
-    "distance",
-    "islands",
-    "label",
-    "links",
-    "nearest",
-    "path",
-    "path_lengths",
-]
-
-if not TYPE_CHECKING:
+    from ._public import *  # noqa: F403
+else:
     # The `archipel` command imports this package too, and should not wait for NumPy.
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name in ("MapWarning", "__version__"):
+            part = "._native"
+        elif name == "__all__" or not name.startswith("_"):
+            part = "._public"
+        else:
+            part = None
+        if part is None or not hasattr(module := import_module(part, __name__), name):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        # `_measures` imports the classes that its functions take and return.
-        part = "._native" if name in ("MapWarning", "__version__") else "._measures"
-        return globals().setdefault(name, getattr(import_module(part, __name__), name))
+        return globals().setdefault(name, getattr(module, name))
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *__getattr__("__all__")})

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._input import Chunked, MapLike, read, read_whole
-from ._options import Options
-from ._results import Bridge, Diameter, Table, Walk
+from ._input import Chunked
+from ._options import Options, Quantity
+from ._results import Bridge, Diameter, Walk
+from ._source import MapLike, like, read, read_whole
+from ._table import Table
 
 
 def _on_dask(function: str, source: Chunked, options: Options, **arguments: object) -> Any:
@@ -34,8 +36,10 @@ def label(map: MapLike, **options: Unpack[Options]) -> tuple[NDArray[np.uint32],
     """
     source = read(map, options, for_lengths=False)
     if isinstance(source, Chunked):
-        return _on_dask("label", source, options)  # type: ignore[no-any-return]
-    return _native.label(source, options)
+        labels, count = _on_dask("label", source, options)
+    else:
+        labels, count = _native.label(source, options)
+    return like(map, labels), count
 
 
 def bridge(map: MapLike, **options: Unpack[Options]) -> Bridge | None:
@@ -53,8 +57,7 @@ def bridge(map: MapLike, **options: Unpack[Options]) -> Bridge | None:
     source = read(map, options)
     if isinstance(source, Chunked):
         return _on_dask("bridge", source, options)  # type: ignore[no-any-return]
-    found = _native.bridge(source, options)
-    return Bridge(*found[0], found[1]) if found else None
+    return _native.bridge(source, options)
 
 
 def diameter(map: MapLike, **options: Unpack[Options]) -> Diameter | None:
@@ -67,8 +70,7 @@ def diameter(map: MapLike, **options: Unpack[Options]) -> Diameter | None:
     >>> found.length, found.island, found.ends
     (4, 1, ((0, 0), (0, 2)))
     """
-    found = _native.diameter(read_whole(map, options, "diameter"), options)
-    return Diameter(*found[0], found[1]) if found else None
+    return _native.diameter(read_whole(map, options, "diameter"), options)
 
 
 def islands(map: MapLike, *, diameter: bool = False, **options: Unpack[Options]) -> Table:
@@ -90,7 +92,11 @@ def islands(map: MapLike, *, diameter: bool = False, **options: Unpack[Options])
 
 
 def links(
-    map: MapLike, *, within: float | None = None, spanning: bool = False, **options: Unpack[Options]
+    map: MapLike,
+    *,
+    within: Quantity | None = None,
+    spanning: bool = False,
+    **options: Unpack[Options],
 ) -> Table:
     """A row for each linked pair of islands, as a dict of columns that `pandas.DataFrame` takes.
 
@@ -119,7 +125,8 @@ def distance(map: MapLike, **options: Unpack[Options]) -> NDArray[np.uint32 | np
     array([[0, 1, 2],
            [1, 2, 3]], dtype=uint32)
     """
-    return _native.distance(read_whole(map, options, "distance"), options)
+    distances, _ = _native.distance(read_whole(map, options, "distance"), options, False)
+    return like(map, distances)  # type: ignore[no-any-return]
 
 
 def nearest(
@@ -133,7 +140,8 @@ def nearest(
     >>> distance.tolist(), island.tolist()
     ([[0, 1, 1, 0]], [[1, 1, 2, 2]])
     """
-    return _native.nearest(read_whole(map, options, "nearest"), options)
+    distances, islands = _native.distance(read_whole(map, options, "nearest"), options, True)
+    return like(map, distances), like(map, islands)
 
 
 def path(
@@ -146,7 +154,8 @@ def path(
     """A shortest walk over land of any class, or `None` if there is none.
 
     `start` and `goal` are `(row, col)`, by default the top-left and bottom-right cells. The walk
-    may pass through up to `cross` cells that are not land, its ends included.
+    may pass through up to `cross` cells that are not land, its ends included. If an end is off
+    land, a `MapWarning` names the nearest land cell.
     See `Options` for the keywords.
 
     >>> level = [[1, 0, 1],
@@ -156,12 +165,8 @@ def path(
     >>> archipel.path(level, (0, 0), (0, 2), cross=1).cells.tolist()
     [[0, 0], [0, 1], [0, 2]]
     """
-    ends = [
-        None if end is None else _cell(end, name)
-        for end, name in ((start, "start"), (goal, "goal"))
-    ]
-    found = _native.path(read_whole(map, options, "path"), options, ends[0], ends[1], cross)
-    return Walk(*found) if found else None
+    source = read_whole(map, options, "path")
+    return _native.path(source, options, _cell(start, "start"), _cell(goal, "goal"), cross)
 
 
 def path_lengths(
@@ -181,7 +186,10 @@ def path_lengths(
     return _native.path_lengths(source, options, np.hstack([starts, goals]), cross)
 
 
-def _cell(given: ArrayLike, name: str) -> tuple[int, int]:
+def _cell(given: Any, name: str) -> tuple[int, int] | None:
+    # Asking NumPy takes as long as a short walk.
+    if given is None or (type(given) in (tuple, list) and tuple(map(type, given)) == (int, int)):
+        return given  # type: ignore[no-any-return]
     if np.shape(given) != (2,):
         raise ValueError(f"{name} must be (row, col), not {given!r}")
     row, col = _whole_numbers(np.asarray(given), name).tolist()

@@ -1,12 +1,16 @@
-"""The keywords that every function takes."""
+"""The keywords that the functions share."""
 
-import re
 from collections.abc import Iterable, Sequence
-from typing import Literal, SupportsFloat, TypedDict
+from typing import Literal, SupportsFloat, TypeAlias, TypedDict
+
+Quantity: TypeAlias = float | str
 
 
 class Options(TypedDict, total=False):
-    """The keywords that every function takes. `None` is the same as leaving one out.
+    """The keywords that the functions share. `None` is the same as leaving one out.
+
+    Every function takes those that describe the map. Any other that can't apply is a `ValueError`.
+    A length or an area is a number in the map's unit, or text such as `"500m"` or `"5ha"`.
 
     connectivity
         4 (the default) joins cells by their sides, and 8 also by their corners.
@@ -14,11 +18,21 @@ class Options(TypedDict, total=False):
         The values that are land, all as one class: a number, a list, or the command's text such
         as `"0.5.."`, `"10..20,41"` or `"#"`. By default every value but 0, NaN and nodata is
         land, and is a class of its own. A masked cell is never land.
+    objects
+        Each value is one island, in however many pieces, and is its number.
+    min_area
+        Smaller islands are not land.
+    clearance
+        Cells nearer than this to one off land are not land: a robot's radius.
     metric
         `"steps"` or `"euclidean"`. The default is euclidean if the map is georeferenced or
         `cell_size` is given.
     cell_size
-        A cell's side, or its `(width, height)`.
+        A cell's side, its `(width, height)`, or text with a unit such as `"30m"`.
+    spacing
+        The same in array order, as SciPy has it: `(height, width)` or `(depth, height, width)`.
+    planar
+        Measure on a projection's own plane, however it distorts the ground.
     crs
         The coordinate system of a georeferenced map that lacks one: `"EPSG:4326"`, `4326`, WKT,
         or a CRS from rasterio or pyproj.
@@ -26,10 +40,16 @@ class Options(TypedDict, total=False):
         Euclidean gaps run between cell `"centres"` (the default) or cell `"edges"`.
     any_class
         Gaps are to islands of any class, not only of the same.
+    same_class
+        Gaps stay within each class, even on a map that looks like a label image.
     wrap
         The east edge meets the west edge. By default it does on a map that spans 360°.
     band
         Which band of a file or `DataArray` to read, from 1.
+    page
+        Which page of a file with several to read, from 1.
+    volume
+        Pages or a third axis are the planes of a volume, whatever else they seem to be.
     threads
         By default, one for each core.
 
@@ -40,40 +60,18 @@ class Options(TypedDict, total=False):
     connectivity: int | None
     land: SupportsFloat | str | Iterable[SupportsFloat | str] | None
     metric: Literal["steps", "euclidean"] | None
-    cell_size: float | Sequence[float] | None
+    objects: bool | None
+    min_area: Quantity | None
+    clearance: Quantity | None
+    cell_size: float | str | Sequence[float] | None
+    spacing: float | Sequence[float] | None
+    planar: bool | None
     crs: object
     between: Literal["centres", "centers", "edges"] | None
     any_class: bool | None
+    same_class: bool | None
     wrap: bool | None
     band: int | None
+    page: int | None
+    volume: bool | None
     threads: int | None
-
-
-_SWITCHES = {
-    "any-class": "any_class=True",
-    "diameter": "diameter=True",
-    "no-wrap": "wrap=False",
-    "spanning": "spanning=True",
-    "wrap": "wrap=True",
-}
-_WITH_VALUES = "band|between|cell-size|connectivity|crs|cross|land|metric|threads|within"
-_VALUE = r"steps|euclidean|edges|centres|EPSG:\d+|'[^']*'|-?\d+(?:[.,]\d+|\.\.\d*)*"
-_FLAG = rf"(?<![\w/\\-])--(?:({'|'.join(_SWITCHES)})|({_WITH_VALUES})(?: ({_VALUE}))?)(?![\w-])"
-
-
-def respell(message: str) -> str:
-    """A message of the engine, which names options as the command does, with Python's names.
-
-    >>> print(respell("give --metric steps, --any-class or --cell-size."))
-    give metric="steps", any_class=True or cell_size=.
-    """
-
-    def keyword(flag: re.Match[str]) -> str:
-        switch, name, value = flag.groups("")
-        if switch:
-            return _SWITCHES[switch]
-        if not re.fullmatch(r"(-?\d+(\.\d+)?)?", value):
-            value = f"({value})" if name == "cell-size" else '"' + value.strip("'") + '"'
-        return f"{name.replace('-', '_')}={value}"
-
-    return re.sub(_FLAG, keyword, message)

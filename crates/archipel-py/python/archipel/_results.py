@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from ._native import Picture
 
 Cell = tuple[int, int]
-Table = dict[str, NDArray[Any]]
 
 
 @dataclass(eq=False, repr=False)

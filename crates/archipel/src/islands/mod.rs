@@ -155,6 +155,30 @@ impl Islands {
         row.run_at(cell.col).map(|run| row.islands[run])
     }
 
+    /// The land cell nearest to `cell`, in a straight line over cells `aspect` times as wide as high.
+    pub fn nearest_land(&self, cell: Cell, aspect: f64) -> Option<Cell> {
+        let mut best: Option<(f64, Cell)> = None;
+        for apart in 0..self.grid.rows {
+            let rows = [cell.row.checked_sub(apart), Some(cell.row + apart)];
+            if best.is_some_and(|(least, _)| least <= apart.into()) {
+                break;
+            }
+            for row in rows.into_iter().flatten().filter(|&row| row < self.grid.rows) {
+                for span in self.row(row).spans {
+                    for col in [cell.col.clamp(span.start, span.end - 1), span.start, span.end - 1]
+                    {
+                        let across = self.grid.col_offset(cell.col, col) as f64 * aspect;
+                        let distance = across.hypot(apart.into());
+                        if best.is_none_or(|(least, _)| distance < least) {
+                            best = Some((distance, Cell::new(row, col)));
+                        }
+                    }
+                }
+            }
+        }
+        best.map(|(_, cell)| cell)
+    }
+
     /// The value of an island's cells, or 1 if land was listed. `island` is from 1 to
     /// [`count`](Self::count).
     pub fn class(&self, island: u32) -> i128 {

@@ -3,6 +3,7 @@
 mod bridge;
 mod diameter;
 mod distance;
+mod distance_rows;
 mod links;
 mod path;
 mod selection;
@@ -13,6 +14,7 @@ pub use diameter::{
     Diameter, DiameterSearch, IslandDiameter, diameter, diameter_observed, diameters,
 };
 pub use distance::{Distance, DistanceMap};
+pub use distance_rows::{DistanceRows, DistanceType, straight_distances};
 pub(crate) use links::links_of;
 pub use links::{Link, Links, find_links, nearest_islands};
 pub use path::{Path, path, path_lengths};

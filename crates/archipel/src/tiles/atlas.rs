@@ -66,6 +66,11 @@ impl Atlas {
         self.numbering.count()
     }
 
+    /// Each island's class, and the number that users know it by.
+    pub fn numbering(&self) -> &Numbering {
+        &self.numbering
+    }
+
     /// The whole map's number for each island of the tile at `origin`.
     pub fn numbers(&self, origin: Cell) -> &[u32] {
         let tile = self.tiles.binary_search_by_key(&origin, |(extent, _)| extent.corner());

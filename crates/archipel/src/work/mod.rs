@@ -60,6 +60,11 @@ impl Work {
         Self { watch: Some(Arc::new((Box::new(watcher), AtomicBool::new(false)))), ..self }
     }
 
+    /// The same threads, reporting to nobody.
+    pub fn unwatched(&self) -> Self {
+        Self { threads: self.threads, watch: None }
+    }
+
     /// The number of threads.
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(pool::cores)

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use archipel::textbook::Method;
 use archipel::{Error, GapRule, Islands, Metric, Result};
-use archipel_io::{Job, MetricName};
+use archipel_io::{MetricName, request};
 use clap::{Args, ValueEnum};
 
 use crate::options::{Common, one_of};
@@ -65,7 +65,7 @@ enum Problem {
 impl Explain {
     pub fn run(&self) -> Result<()> {
         let methods = self.methods()?;
-        let mut settings = self.common.settings(Job::Measure);
+        let mut settings = self.common.settings();
         if settings.metric.replace(MetricName::Steps) == Some(MetricName::Euclidean)
             || settings.cell_size.is_some()
         {
@@ -77,7 +77,7 @@ impl Explain {
         let plan =
             |path| Ok::<_, Error>((ending(path, &animation::FORMATS)?, task.outputs.plan(path)?));
         let file = self.draw.as_deref().map(plan).transpose()?;
-        let map = task.open(&settings)?;
+        let map = task.open(&request::Diameter, settings)?;
         let islands = map.islands();
 
         let (engine_length, engine_seconds) = timed(|| self.engine(islands))?;

@@ -3,7 +3,8 @@
 from typing import Any
 
 from .._options import Options
-from .._results import Bridge, Table
+from .._results import Bridge
+from .._table import Table
 from .._xarray import Georeference
 from .graphs import Survey
 
@@ -17,8 +18,7 @@ def label(array: Any, place: Georeference, options: Options) -> tuple[Any, int]:
 def bridge(array: Any, place: Georeference, options: Options) -> Bridge | None:
     """The smallest gap."""
     survey = Survey(array, place, options, "bridge")
-    found = survey.atlas.bridge(survey.gaps())
-    return Bridge(*found[0], found[1]) if found else None
+    return survey.atlas.bridge(survey.gaps())
 
 
 def islands(array: Any, place: Georeference, options: Options) -> Table:

@@ -1,0 +1,22 @@
+//! The smallest gap.
+
+use super::{Line, Request};
+use crate::{Job, Map, Result};
+
+/// The smallest gap between two islands, if there is one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bridge;
+
+impl Request for Bridge {
+    type Answer<'a> = Option<Line>;
+
+    fn job(&self) -> Result<Job> {
+        Ok(Job::new("bridge", Job::GAPS))
+    }
+
+    fn run(&self, map: &Map) -> Result<Option<Line>> {
+        let (islands, metric) = (map.islands(), map.metric());
+        let found = archipel::bridge(islands, metric, map.gap_rule())?;
+        Ok(found.map(|bridge| Line::of_bridge(bridge, islands.numbering(), metric.unit())))
+    }
+}

@@ -1,0 +1,66 @@
+//! A distance for each cell.
+
+use archipel::{DistanceRows, DistanceType, Grouping};
+
+use super::Request;
+use crate::{Job, Map, Result};
+
+/// Each cell's distance to the nearest land.
+#[derive(Clone, Debug, Default)]
+pub struct Distance {
+    /// Whether to give the number of that land's island too.
+    pub nearest: bool,
+}
+
+impl Request for Distance {
+    type Answer<'a> = Box<dyn DistanceRows + 'a>;
+
+    fn job(&self) -> Result<Job> {
+        Ok(match self.nearest {
+            true => Job::new("nearest", &[]),
+            false => Job { grouping: Grouping::Whole, ..Job::new("distance", &[]) },
+        })
+    }
+
+    fn run<'a>(&self, map: &'a Map) -> Result<Self::Answer<'a>> {
+        let rows = archipel::straight_distances(map.islands(), map.metric(), self.nearest)?;
+        let values = self.nearest.then(|| map.islands().numbering().raster_values()).transpose()?;
+        Ok(match values.flatten() {
+            Some(values) => Box::new(OfObjects { rows, values }),
+            None => rows,
+        })
+    }
+}
+
+/// Distances whose nearest islands are objects, which are known by their values.
+struct OfObjects<'a> {
+    rows: Box<dyn DistanceRows + 'a>,
+    values: Vec<u32>,
+}
+
+impl DistanceRows for OfObjects<'_> {
+    fn distance_type(&self) -> DistanceType {
+        self.rows.distance_type()
+    }
+
+    fn may_be_unreached(&self) -> bool {
+        self.rows.may_be_unreached()
+    }
+
+    fn band_rows(&self) -> u32 {
+        self.rows.band_rows()
+    }
+
+    fn fill(
+        &self,
+        first_row: u32,
+        bits: &mut [u32],
+        mut nearest: Option<&mut [u32]>,
+    ) -> archipel::Result<()> {
+        self.rows.fill(first_row, bits, nearest.as_deref_mut())?;
+        for island in nearest.into_iter().flatten().filter(|island| **island > 0) {
+            *island = self.values[*island as usize - 1];
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,28 @@
+//! A row for each island.
+
+use super::{Listing, Request};
+use crate::{Job, Map, Result};
+
+/// The table of islands: each one's size, place and nearest island.
+#[derive(Clone, Debug, Default)]
+pub struct Islands {
+    /// Whether to add each island's diameter.
+    pub diameter: bool,
+}
+
+impl Request for Islands {
+    type Answer<'a> = Listing;
+
+    fn job(&self) -> Result<Job> {
+        Ok(Job::new("islands", Job::GAPS))
+    }
+
+    fn run(&self, map: &Map) -> Result<Listing> {
+        let (islands, metric) = (map.islands(), map.metric());
+        let mut table = archipel::island_table(islands, metric, map.gap_rule())?;
+        if self.diameter {
+            archipel::add_diameters(&mut table, islands, metric)?;
+        }
+        Ok(map.with_coordinates(table).into())
+    }
+}

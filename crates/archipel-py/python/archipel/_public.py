@@ -1,0 +1,38 @@
+"""Every public name."""
+
+from ._map import Map
+from ._measures import (
+    bridge,
+    diameter,
+    distance,
+    islands,
+    label,
+    links,
+    nearest,
+    path,
+    path_lengths,
+)
+from ._native import MapWarning, __version__
+from ._options import Options
+from ._results import Bridge, Diameter, Walk
+from ._table import Table
+
+__all__ = [
+    "Bridge",
+    "Diameter",
+    "Map",
+    "MapWarning",
+    "Options",
+    "Table",
+    "Walk",
+    "__version__",
+    "bridge",
+    "diameter",
+    "distance",
+    "islands",
+    "label",
+    "links",
+    "nearest",
+    "path",
+    "path_lengths",
+]
