@@ -2,7 +2,7 @@
 
 use super::crs::{Axes, Crs};
 use super::proj::ProjString;
-use super::{epsg, geokeys};
+use super::registry;
 
 /// Reads the lower-cased text. A projection that is not known here still gives its unit.
 pub(super) fn parse(text: &str) -> Crs {
@@ -24,21 +24,18 @@ pub(super) fn parse(text: &str) -> Crs {
         let mut crs = Crs::from_proj(datum.with("proj", "longlat"));
         if field("units") == "ds" {
             crs.axes = Axes::Angles { degrees_per_unit: 1.0 / 3600.0 };
-            crs.keys = crs.proj.as_ref().map_or(crs.keys, |proj| geokeys::of_proj(proj, crs.axes));
+            crs.code = None;
         }
         return crs;
     }
     let metres_per_unit = match field("units") {
         "meters" | "" => Some(1.0),
-        "feet" => epsg::metres_by_name("us-ft"),
+        "feet" => registry::metres_by_name("us-ft"),
         per_metre => per_metre.parse().ok().map(f64::recip),
     };
     match (projection(text, field("projection"), field("zone"), field("yshift")), metres_per_unit) {
         (Some(proj), Some(metres)) => Crs::from_proj(proj.on(datum).in_unit(metres)),
-        _ => {
-            let axes = Axes::Lengths { metres_per_unit };
-            Crs { axes, proj: None, keys: geokeys::of_unit(metres_per_unit) }
-        }
+        _ => Crs::new(Axes::Lengths { metres_per_unit }, None),
     }
 }
 

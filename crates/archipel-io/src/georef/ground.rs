@@ -1,11 +1,10 @@
 //! From a georeference to the ground that lengths are measured on.
 
-use archipel::{Globe, Grid, Ground, Parallel, Work};
+use archipel::{Ellipsoid, Globe, Grid, Ground, Message, Opt, Parallel, Projected, Work, message};
 
 use super::crs::Axes;
-use super::lonlat::convert;
-use super::proj::ProjString;
-use super::{Georeference, epsg};
+use super::projection::Projection;
+use super::{Georeference, registry};
 use crate::geometry::Orientation;
 use crate::{Error, Note, Result};
 
@@ -15,17 +14,45 @@ pub(crate) const UNNAMED_UNIT: &str = "map units";
 /// The cosine up to which two axes count as square to each other. World files round that much.
 const SQUARE_ENOUGH: f64 = 1e-6;
 
-fn refuse(cause: impl AsRef<str>) -> Error {
-    let cause = cause.as_ref();
-    Error::unusable(format!("{cause}, or measure with --cell-size or --metric steps"))
+fn refuse(cause: impl Into<Message>) -> Error {
+    let steps = Opt::Metric.with("steps");
+    Error::unusable(message![cause, ", or measure with ", Opt::CellSize, " or ", steps])
+}
+
+/// How a projected map is measured.
+enum Model {
+    Plane,
+    /// On the ellipsoid, with rows along parallels.
+    Globe(Projection),
+    /// On the ellipsoid, with a shape for each cell.
+    Projected(Projection),
 }
 
 impl Georeference {
-    /// Whether the columns span 360° of longitude, to within half a column.
+    /// A column's width in degrees, if all have the same and rows follow parallels.
+    fn column_degrees(&self) -> Option<f64> {
+        let (width, _) = self.is_upright().then(|| self.cell_size())?;
+        if let Some(degrees) = self.degrees_per_unit() {
+            return Some(width * degrees);
+        }
+        let (proj, projection) = self.projection().ok().filter(|(_, it)| it.is_cylindrical())?;
+        let equator = proj.number("y_0").unwrap_or(0.0) / proj.metres_per_unit()?;
+        // Many columns make up for the rounding of the false easting.
+        let [west, east] = [0.0, 1024.0 * width].map(|x| projection.inverse([x, equator]));
+        Some((east?[0] - west?[0]).abs() / 1024.0)
+    }
+
+    /// If the columns go once round the Earth, how many that takes: all of them, or all but a last
+    /// one that repeats the first.
+    pub(crate) fn columns_round_the_earth(&self, cols: u64) -> Option<u64> {
+        let column = self.column_degrees()?;
+        let spans_360 = |cols: &u64| (column * *cols as f64 - 360.0).abs() < (column / 2.0).min(0.5);
+        [cols, cols.saturating_sub(1)].into_iter().find(spans_360)
+    }
+
+    /// Whether the east edge meets the west edge on the Earth.
     pub(crate) fn circles_the_globe(&self, cols: u64) -> bool {
-        let Some(degrees) = self.degrees_per_unit() else { return false };
-        let column = (self.transform[0] * degrees).abs();
-        self.is_upright() && (column * cols as f64 - 360.0).abs() < (column / 2.0).min(0.5)
+        self.columns_round_the_earth(cols).is_some()
     }
 
     fn is_upright(&self) -> bool {
@@ -51,10 +78,6 @@ impl Georeference {
             is_south_up: self.crs.is_some() && self.is_upright() && e > 0.0,
             is_east_left: self.crs.is_some() && self.is_upright() && a < 0.0,
         }
-    }
-
-    fn mercator(&self) -> Option<&ProjString> {
-        self.crs.as_ref()?.proj.as_ref().filter(|proj| proj.is_mercator())
     }
 
     /// Whether the coordinates could be degrees.
@@ -93,12 +116,14 @@ impl Georeference {
         if let Some(cause) = self.unknown_unit()
             && self.fits_degrees(rows, cols)
         {
-            return Err(refuse(format!(
-                "{cause}, and its coordinates look like degrees, which are not a length: \
-                 name the CRS (--crs EPSG:4326 for longitude/latitude)"
-            )));
+            return Err(refuse(message![
+                cause,
+                ", and its coordinates look like degrees, which are not a length: name the CRS (",
+                Opt::Crs.with("EPSG:4326"),
+                " for longitude/latitude)"
+            ]));
         }
-        if (self.degrees_per_unit().is_some() || self.mercator().is_some()) && !self.is_upright() {
+        if self.degrees_per_unit().is_some() && !self.is_upright() {
             return Err(refuse(if a == 0.0 && e == 0.0 {
                 "the map's rows follow meridians: transpose it to (latitude, longitude)"
             } else {
@@ -110,64 +135,103 @@ impl Georeference {
 
     /// Why the unit of the coordinates is not known, if it is not.
     pub(super) fn unknown_unit(&self) -> Option<String> {
-        match self.crs.as_ref().map(|crs| crs.axes) {
-            None => Some(self.missing_crs()),
-            Some(Axes::Lengths { metres_per_unit: None }) => {
-                Some("the map's CRS names no known unit".into())
-            }
-            Some(_) => None,
+        let Some(crs) = &self.crs else { return Some(self.missing_crs()) };
+        let is_unknown = crs.axes == Axes::Lengths { metres_per_unit: None } && !crs.is_local;
+        is_unknown.then(|| "the map's CRS names no known unit".into())
+    }
+
+    /// What the user should know about lengths on this map.
+    pub(crate) fn unit_note(&self) -> Option<Note> {
+        if let Some(cause) = self.unknown_unit() {
+            let has_none = self.crs.is_none() && self.crs_fault.is_none();
+            let note = if has_none { Note::Default } else { Note::Doubt };
+            let effect = ", so lengths are in the unit of its coordinates (";
+            return Some(note(message![cause, effect, Opt::Crs, " can name it)"]));
+        }
+        let is_projected = self.metres_per_unit().is_some() && !self.crs.as_ref()?.is_local;
+        let cause = self.projection().err().filter(|_| is_projected)?;
+        let effect = ", so lengths are those of its plane, and may not be true on the ground (";
+        Some(Note::Doubt(message![cause, effect, Opt::Planar, " accepts that)"]))
+    }
+
+    fn metres_per_unit(&self) -> Option<f64> {
+        match self.crs.as_ref()?.axes {
+            Axes::Lengths { metres_per_unit } => metres_per_unit,
+            Axes::Angles { .. } => None,
         }
     }
 
-    pub(crate) fn unit_note(&self) -> Option<Note> {
-        let cause = self.unknown_unit()?;
-        let has_none = self.crs.is_none() && self.crs_fault.is_none();
-        let note = if has_none { Note::Default } else { Note::Doubt };
-        Some(note(
-            format!("{cause}, so lengths are in the unit of its coordinates (--crs can name it)")
-                .into(),
-        ))
+    /// The equatorial radius and the flattening.
+    fn ellipsoid(&self) -> Result<(f64, f64)> {
+        let ellipsoid = self.crs.as_ref().and_then(|crs| crs.ellipsoid());
+        ellipsoid.ok_or_else(|| refuse("the ellipsoid of the map's CRS is broken: mend it"))
     }
 
+    fn model(&self, size @ [rows, _]: [u32; 2]) -> Result<Model> {
+        let (Some(metres), Ok((proj, projection))) = (self.metres_per_unit(), self.projection())
+        else {
+            return Ok(Model::Plane);
+        };
+        let (radius, flattening) = self.ellipsoid()?;
+        let ellipsoid = Ellipsoid::new(radius, flattening)?;
+        let is_on_earth = |row| self.angles(&projection, row, 0.0).is_some();
+        Ok(if !proj.is_mercator() && self.is_true_to_scale(&projection, &ellipsoid, metres, size) {
+            Model::Plane
+        } else if projection.is_cylindrical()
+            && self.is_upright()
+            && [0.0, f64::from(rows) - 1.0].into_iter().all(is_on_earth)
+        {
+            Model::Globe(projection)
+        } else {
+            Model::Projected(projection)
+        })
+    }
+
+    /// The ground that the map is measured on, unless the user asks for its [plane](Self::plane).
     pub(crate) fn ground(&self, grid: Grid, work: &Work) -> Result<Ground> {
         self.check_measurable(grid.rows.into(), grid.cols.into())?;
-        let [a, _, _, _, e, f] = self.transform;
+        let [.., e, f] = self.transform;
         if let Some(degrees) = self.degrees_per_unit() {
-            return self.globe(grid, a * degrees, &|row| (f + e * row) * degrees, work);
+            return self.globe(grid, &|row| (f + e * row) * degrees, work);
         }
-        if let Some(mercator) = self.mercator() {
-            // With no datum on either side, the latitudes stay on the map's own ellipsoid.
-            let build = |proj: ProjString| {
-                proj.build()
-                    .map_err(|cause| refuse(format!("the map's CRS is broken ({cause}): mend it")))
-            };
-            let from = build(mercator.clone().without(&["pm", "lon_0", "x_0"]))?;
-            let to = build(ProjString::new("+proj=longlat +ellps=WGS84"))?;
-            let angles = |x, y| convert(&from, &to, [x, y]).unwrap_or([f64::NAN; 2]);
-            // Longitude is linear in x. A small part of a column can't reach round the globe.
-            let column_degrees = 4.0 * angles(a / 4.0, f)[0];
-            return self.globe(grid, column_degrees, &|row| angles(0.0, f + e * row)[1], work);
+        match self.model([grid.rows, grid.cols])? {
+            Model::Plane => self.plane(),
+            Model::Globe(projection) => {
+                let latitude = |row: f64| Some(self.angles(&projection, row - 0.5, 0.0)?[1]);
+                // Only the outer edge of the first or last row can lie beyond a pole.
+                let pole = |row: f64| 90f64.copysign(if row < 0.5 { -e } else { e });
+                self.globe(grid, &|row| latitude(row).unwrap_or(pole(row)), work)
+            }
+            Model::Projected(projection) => self.projected(projection, [grid.rows, grid.cols], work),
         }
-        let unit = match self.crs.as_ref().map(|crs| crs.axes) {
-            Some(Axes::Lengths { metres_per_unit: Some(metres) }) => epsg::unit_name(metres),
-            _ => UNNAMED_UNIT.into(),
-        };
+    }
+
+    /// The map's own plane, in the unit of its coordinates.
+    pub(crate) fn plane(&self) -> Result<Ground> {
+        let unit = self.metres_per_unit().map_or(UNNAMED_UNIT.into(), registry::unit_name);
         let (width, height) = self.cell_size();
         Ok(Ground::plane(width, height, unit)?)
     }
 
-    fn globe(
-        &self,
-        grid: Grid,
-        column_degrees: f64,
-        latitude: &dyn Fn(f64) -> f64,
-        work: &Work,
-    ) -> Result<Ground> {
-        let ellipsoid = self.crs.as_ref().and_then(|crs| crs.ellipsoid());
-        let (radius, flattening) =
-            ellipsoid.ok_or_else(|| refuse("the ellipsoid of the map's CRS is broken: mend it"))?;
+    fn globe(&self, grid: Grid, latitude: &dyn Fn(f64) -> f64, work: &Work) -> Result<Ground> {
+        let (radius, flattening) = self.ellipsoid()?;
+        let column = self.column_degrees().unwrap_or(f64::NAN);
         let bytes = 2 * u64::from(grid.rows) * size_of::<Parallel>() as u64;
         work.reserve(bytes, "placing the rows on the globe")?;
-        Ok(Ground::globe(Globe::new(radius, flattening, grid.rows, column_degrees, latitude)?))
+        Ok(Ground::globe(Globe::new(radius, flattening, grid.rows, column, latitude)?))
+    }
+
+    fn projected(&self, projection: Projection, size: [u32; 2], work: &Work) -> Result<Ground> {
+        let ((radius, flattening), [rows, cols]) = (self.ellipsoid()?, size);
+        let place = self.clone();
+        let angles = move |row, col| place.angles(&projection, row, col);
+        let earth = Projected::new(Ellipsoid::new(radius, flattening)?, rows, cols, angles, work)?;
+        if cols > 0 && rows > 0 && (0..rows).all(|row| earth.on_earth(row).is_empty()) {
+            return Err(Error::unusable(message![
+                "no cell of the map lies on the Earth in its CRS: mend that, or measure with ",
+                Opt::Planar
+            ]));
+        }
+        Ok(Ground::projected(earth))
     }
 }

@@ -2,14 +2,18 @@
 
 mod arcinfo;
 mod crs;
-mod epsg;
 pub(crate) mod geokeys;
 mod ground;
 mod lonlat;
 mod proj;
+mod projection;
+mod registry;
+mod scale;
 pub(crate) mod sidecar;
 mod wkt;
+mod world;
 
+use archipel::{Opt, message};
 use geotiff_core::transform::GeoTransform;
 
 pub(crate) use crs::Crs;
@@ -18,6 +22,8 @@ pub(crate) use ground::UNNAMED_UNIT;
 pub use lonlat::LonLat;
 
 use crate::{Error, Result};
+use proj::ProjString;
+use projection::Projection;
 
 /// The link from a map's cells to coordinates, and the system that those are in.
 ///
@@ -41,7 +47,7 @@ pub struct Georeference {
 impl Georeference {
     /// From an affine transform `[a, b, c, d, e, f]` in rasterio's order, which puts the outer
     /// corner of a cell at `x = a·col + b·row + c`, `y = d·col + e·row + f`, and from a CRS as an
-    /// EPSG code, a PROJ string or WKT. A CRS that can't be understood counts as missing.
+    /// EPSG or ESRI code, a PROJ string or WKT. A CRS that can't be understood counts as missing.
     pub fn new(transform: [f64; 6], crs: Option<&str>) -> Self {
         let crs = crs.filter(|text| !text.trim().is_empty()).map(Crs::parse).transpose();
         Self { transform, crs_fault: crs.as_ref().err().cloned(), crs: crs.ok().flatten() }
@@ -72,7 +78,7 @@ impl Georeference {
 
     /// What states the CRS, if there is one, in a GeoTIFF with [`Self::geo_transform`].
     pub(crate) fn geo_keys(&self) -> Result<Option<GeoKeys>> {
-        self.crs.as_ref().map(|crs| geokeys::tag_values(crs.keys.clone())).transpose()
+        self.crs.as_ref().map(|crs| geokeys::tag_values(crs.to_keys())).transpose()
     }
 
     /// Takes the user's CRS, unless the map has one of its own that puts it somewhere else.
@@ -83,6 +89,7 @@ impl Georeference {
         let place = |of: &Self| of.lon_lat().and_then(|converter| converter.at(0.0, 0.0));
         let is_in_angles = |of: &Self| of.degrees_per_unit().is_some();
         let agrees = match (place(&self), place(&given)) {
+            _ if self.crs.as_ref().is_some_and(|crs| crs.is_local) => return Ok(given),
             _ if self.unknown_unit().is_none() && is_in_angles(&self) != is_in_angles(&given) => {
                 false
             }
@@ -93,11 +100,29 @@ impl Georeference {
             (Ok(_), Err(_)) => false,
         };
         agrees.then_some(self).ok_or_else(|| {
-            Error::unusable(
-                "the map has a CRS of its own, which differs from --crs; \
-                 --crs supplies a missing one, and does not reproject",
-            )
+            Error::unusable(message![
+                "the map has a CRS of its own, and ",
+                Opt::Crs,
+                " differs from it; that supplies a missing one, and does not reproject"
+            ])
         })
+    }
+
+    /// The map's system and its inverse, or why it has none.
+    fn projection(&self) -> Result<(&ProjString, Projection), String> {
+        let crs = self.crs.as_ref().ok_or_else(|| self.missing_crs())?;
+        let proj = crs.proj.as_ref().ok_or(match crs.is_local {
+            true => "the map's CRS is a local one, with no place on the Earth",
+            false => "the map's projection is not known",
+        })?;
+        let unusable = |cause| format!("the map's projection can't be used ({cause}, in {proj})");
+        Ok((proj, Projection::new(proj).map_err(unusable)?))
+    }
+
+    /// The longitude and latitude of a fractional row and column, on the map's own datum.
+    fn angles(&self, projection: &Projection, row: f64, col: f64) -> Option<[f64; 2]> {
+        let scale = self.degrees_per_unit().unwrap_or(1.0);
+        projection.inverse(self.xy(row, col).map(|coordinate| coordinate * scale))
     }
 
     fn degrees_per_unit(&self) -> Option<f64> {

@@ -106,7 +106,8 @@ fn tables_gain_the_coordinates_of_their_cells() {
 }
 
 #[test]
-fn a_datum_of_unknown_position_is_not_converted() {
-    let place = Georeference::new(THIRTY, Some("+proj=utm +zone=33 +ellps=bessel"));
-    assert!(matches!(place.lon_lat(), Err(archipel_io::Error::CannotConvert(_))));
+fn a_datum_of_unknown_position_is_converted_with_a_doubt() {
+    let note = |crs| Georeference::new(THIRTY, Some(crs)).lon_lat().unwrap().note();
+    assert!(note("+proj=utm +zone=33 +ellps=bessel").is_some());
+    assert!(note("EPSG:5174").is_none());
 }

@@ -4,7 +4,6 @@ use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory, GeoKeyValue};
 
 use super::*;
 use crate::georef::crs::Axes;
-use crate::georef::proj::ProjString;
 use crate::{Error, Result};
 
 /// GDAL reads a citation into a buffer of this size.
@@ -45,55 +44,28 @@ fn of_shorts(shorts: &[(u16, u16)]) -> GeoKeyDirectory {
     keys
 }
 
-pub fn of_code(code: u16, axes: Axes) -> GeoKeyDirectory {
-    match axes {
+/// A registered system, if its code fits in a key.
+pub fn of_code(code: u32, axes: Axes) -> Option<GeoKeyDirectory> {
+    let code = u16::try_from(code).ok().filter(|&code| code < USER_DEFINED)?;
+    Some(match axes {
         Axes::Angles { .. } => of_shorts(&[(MODEL_TYPE, GEOGRAPHIC), (GEODETIC_CRS, code)]),
         Axes::Lengths { .. } => of_shorts(&[(MODEL_TYPE, PROJECTED), (PROJECTED_CRS, code)]),
-    }
+    })
 }
 
 /// A projected system of which only the unit is known.
-pub fn of_unit(metres: Option<f64>) -> GeoKeyDirectory {
+pub fn of_unit(axes: Axes) -> GeoKeyDirectory {
     let mut keys = of_shorts(&[(MODEL_TYPE, PROJECTED), (PROJECTED_CRS, USER_DEFINED)]);
-    if let Some(metres) = metres {
+    if let Axes::Lengths { metres_per_unit: Some(metres) } = axes {
         keys.set(LINEAR_UNITS, GeoKeyValue::Short(USER_DEFINED));
         keys.set(LINEAR_UNIT_SIZE, GeoKeyValue::Double(vec![metres]));
     }
     keys
 }
 
-pub fn can_cite(wkt: &str) -> bool {
-    CITED_WKT.len() + wkt.len() < MAX_CITATION
-}
-
-pub fn of_wkt(wkt: &str) -> GeoKeyDirectory {
+/// Any system, if its WKT is short enough to cite.
+pub fn of_wkt(wkt: &str) -> Option<GeoKeyDirectory> {
     let mut keys = of_shorts(&[(MODEL_TYPE, USER_DEFINED)]);
     keys.set(PROJECTED_CITATION, GeoKeyValue::Ascii(format!("{CITED_WKT}{wkt}")));
-    keys
-}
-
-/// Cites the PROJ string inside WKT, in the way that GDAL does.
-pub fn of_proj(proj: &ProjString, axes: Axes) -> GeoKeyDirectory {
-    let (radius, flattening) = proj.ellipsoid().unwrap_or_default();
-    let inverse = if flattening == 0.0 { 0.0 } else { flattening.recip() };
-    let shift = proj.get("towgs84").map_or(String::new(), |shift| format!(",TOWGS84[{shift}]"));
-    let datum = proj.get("datum").map_or("unknown", |name| match name {
-        "NAD27" => "North_American_Datum_1927",
-        "NAD83" => "North_American_Datum_1983",
-        name => name,
-    });
-    let geographic = |degrees: f64| {
-        let radians = degrees.to_radians();
-        format!(
-            r#"GEOGCS["unknown",DATUM["{datum}",SPHEROID["unknown",{radius},{inverse}]{shift}],PRIMEM["Greenwich",0],UNIT["unknown",{radians}]]"#
-        )
-    };
-    of_wkt(&match axes {
-        Axes::Angles { degrees_per_unit } => geographic(degrees_per_unit),
-        Axes::Lengths { metres_per_unit } => format!(
-            r#"PROJCS["unknown",{},PROJECTION["custom_proj4"],UNIT["unknown",{}],EXTENSION["PROJ4","{proj}"]]"#,
-            geographic(1.0),
-            metres_per_unit.unwrap_or(1.0),
-        ),
-    })
+    (CITED_WKT.len() + wkt.len() < MAX_CITATION).then_some(keys)
 }

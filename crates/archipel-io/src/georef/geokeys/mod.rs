@@ -4,13 +4,14 @@ mod from_crs;
 mod to_crs;
 
 pub(crate) use from_crs::GeoKeys;
-pub(super) use from_crs::{can_cite, of_code, of_proj, of_unit, of_wkt, tag_values};
+pub(super) use from_crs::{of_code, of_unit, of_wkt, tag_values};
 pub(crate) use to_crs::read;
 
 const MODEL_TYPE: u16 = 1024;
 const CITATION: u16 = 1026;
 const GEODETIC_CRS: u16 = 2048;
 const GEODETIC_DATUM: u16 = 2050;
+const PRIME_MERIDIAN: u16 = 2051;
 const ANGULAR_UNITS: u16 = 2054;
 const ANGULAR_UNIT_SIZE: u16 = 2055;
 const ELLIPSOID: u16 = 2056;
@@ -39,7 +40,7 @@ const GRID_ANGLE: &[u16] = &[3096];
 
 const PROJECTED: u16 = 1;
 const GEOGRAPHIC: u16 = 2;
-pub(super) const USER_DEFINED: u16 = 32767;
+const USER_DEFINED: u16 = 32767;
 
 /// ArcGIS and GDAL keep a system that the keys can't express as WKT, after these words.
 const CITED_WKT: &str = "ESRI PE String = ";

@@ -5,53 +5,61 @@ use geotiff_core::geokeys::GeoKeyDirectory;
 use super::*;
 use crate::georef::crs::{Axes, Crs};
 use crate::georef::proj::ProjString;
-use crate::georef::{epsg, wkt};
+use crate::georef::{registry, wkt};
 
 /// The system that the keys state, if they state one.
 pub(crate) fn read(keys: GeoKeyDirectory) -> Option<Crs> {
-    let registered = keys.get_short(PROJECTED_CRS).filter(|code| (1..USER_DEFINED).contains(code));
+    let crs = stated(&keys)?;
+    // Keys that hold only the name of a registered system give way to its code.
+    let is_whole = keys.get(MODEL_TYPE).is_some() || crs.code.is_none();
+    Some(Crs { keys: is_whole.then_some(keys), ..crs })
+}
+
+fn stated(keys: &GeoKeyDirectory) -> Option<Crs> {
+    let code = |id| keys.get_short(id).filter(|code| ![0, USER_DEFINED].contains(code)).map(u32::from);
     let cited = keys.get_ascii(PROJECTED_CITATION).and_then(|text| text.split_once(CITED_WKT));
-    if registered.is_none()
+    if code(PROJECTED_CRS).and_then(registry::by_code).is_none()
         && let Some(crs) = cited.and_then(|(_, wkt)| wkt::parse(wkt).ok())
     {
-        return Some(Crs { keys, ..crs });
+        return Some(crs);
     }
     // Older files know Web Mercator by its name alone, and some put a geographic code here.
     let names = [CITATION, PROJECTED_CITATION]
         .map(|id| keys.get_ascii(id).unwrap_or("").replace(['_', '-'], " "));
     let is_web =
         names.iter().any(|name| name.contains("Pseudo Mercator") || name.contains("Web Mercator"));
-    let registered = registered.or(is_web.then_some(epsg::WEB_MERCATOR));
-    let entry = registered.and_then(epsg::by_code);
-    if let Some(epsg::Entry { proj, degrees_per_unit: Some(degrees_per_unit), .. }) = entry {
-        return Some(Crs {
-            axes: Axes::Angles { degrees_per_unit },
-            proj: Some(ProjString::new(proj)),
-            keys,
-        });
+    let projected_code = code(PROJECTED_CRS).or(is_web.then_some(registry::WEB_MERCATOR));
+    let registered = projected_code.and_then(|code| Crs::from_code(code).ok());
+    if let Some(Crs { axes: Axes::Angles { .. }, .. }) = registered {
+        return registered;
     }
     let model = keys.get_short(MODEL_TYPE);
     let has = |id| keys.get(id).is_some();
-    let is_projected = model == Some(PROJECTED) || registered.is_some() || has(METHOD);
+    let is_projected = model == Some(PROJECTED) || projected_code.is_some() || has(METHOD);
     if model == Some(GEOGRAPHIC) || (!is_projected && has(GEODETIC_CRS)) {
-        let axes = Axes::Angles { degrees_per_unit: degrees_per_unit(&keys) };
-        return Some(Crs { axes, proj: geographic(&keys), keys });
+        let axes = Axes::Angles { degrees_per_unit: degrees_per_unit(keys) };
+        return Some(Crs { code: code(GEODETIC_CRS), ..Crs::new(axes, geographic(keys)) });
     }
-    let stated_unit = keys.get_short(LINEAR_UNITS).and_then(epsg::metres_by_code);
-    let stated_unit = stated_unit.or(number(&keys, &[LINEAR_UNIT_SIZE]));
+    let stated_unit = keys.get_short(LINEAR_UNITS).and_then(registry::metres_by_code);
+    let stated_unit = stated_unit.or(number(keys, &[LINEAR_UNIT_SIZE]));
     if !is_projected {
         // GDAL writes "metre" for a system that it could not identify, so a unit alone is no CRS.
-        return None;
+        let name = keys.get_ascii(CITATION).filter(|name| !name.eq_ignore_ascii_case("unknown"));
+        return Some(Crs::named(name?, stated_unit?));
     }
-    let proj = match entry {
-        Some(entry) => Some(ProjString::new(entry.proj)),
-        None => projection(&keys, stated_unit.unwrap_or(1.0))
-            .and_then(|projection| Some(projection.on(geographic(&keys)?))),
+    let (proj, own_unit) = match registered {
+        Some(Crs { proj, axes: Axes::Lengths { metres_per_unit }, .. }) => (proj, metres_per_unit),
+        _ => {
+            let proj = projection(keys, stated_unit.unwrap_or(1.0));
+            let proj = proj.and_then(|projection| Some(projection.on(geographic(keys)?)));
+            (proj.clone(), proj.map(|_| 1.0))
+        }
     };
-    // A stated unit overrides the registered system's own.
+    // A stated unit overrides the registered system's own, and makes it another system.
+    let is_other = stated_unit.zip(own_unit).is_some_and(|(a, b)| (a / b - 1.0).abs() > 1e-9);
     let proj = proj.map(|proj| stated_unit.map_or(proj.clone(), |metres| proj.in_unit(metres)));
-    let metres_per_unit = stated_unit.or_else(|| proj.as_ref()?.metres_per_unit());
-    Some(Crs { axes: Axes::Lengths { metres_per_unit }, proj, keys })
+    let axes = Axes::Lengths { metres_per_unit: stated_unit.or(own_unit) };
+    Some(Crs { code: projected_code.filter(|_| !is_other), ..Crs::new(axes, proj) })
 }
 
 fn number(keys: &GeoKeyDirectory, ids: &[u16]) -> Option<f64> {
@@ -59,10 +67,10 @@ fn number(keys: &GeoKeyDirectory, ids: &[u16]) -> Option<f64> {
 }
 
 fn degrees_per_unit(keys: &GeoKeyDirectory) -> f64 {
-    let stated = keys.get_short(ANGULAR_UNITS).and_then(epsg::degrees_by_code);
+    let stated = keys.get_short(ANGULAR_UNITS).and_then(registry::degrees_by_code);
     stated
         .or_else(|| number(keys, &[ANGULAR_UNIT_SIZE]).map(f64::to_degrees))
-        .or_else(|| epsg::by_code(keys.get_short(GEODETIC_CRS)?)?.degrees_per_unit)
+        .or_else(|| registry::by_code(keys.get_short(GEODETIC_CRS)?.into())?.degrees_per_unit)
         .unwrap_or(1.0)
 }
 
@@ -70,7 +78,7 @@ fn geographic(keys: &GeoKeyDirectory) -> Option<ProjString> {
     // The registry numbers a datum 2000 above its geographic system, and an ellipsoid 3000 above.
     let system_of = |id, offset| {
         let code = keys.get_short(id)?.checked_sub(offset)?;
-        let entry = epsg::by_code(code).filter(|_| offset == 0 || (4000..5000).contains(&code))?;
+        let entry = registry::by_code(code.into()).filter(|_| offset == 0 || (4000..5000).contains(&code))?;
         entry.degrees_per_unit.map(|_| ProjString::new(entry.proj))
     };
     let own_ellipsoid = || {
@@ -89,12 +97,13 @@ fn geographic(keys: &GeoKeyDirectory) -> Option<ProjString> {
         let terms: Vec<String> = shift.iter().map(f64::to_string).collect();
         proj = proj.with("towgs84", terms.join(","));
     }
-    match number(keys, &[PRIME_MERIDIAN_LONGITUDE]) {
-        Some(longitude) if longitude != 0.0 && proj.get("pm").is_none() => {
-            Some(proj.with("pm", longitude * degrees_per_unit(keys)))
-        }
-        _ => Some(proj),
-    }
+    let stated = number(keys, &[PRIME_MERIDIAN_LONGITUDE]).map(|at| at * degrees_per_unit(keys));
+    let registered = keys.get_short(PRIME_MERIDIAN).and_then(registry::meridian_by_code);
+    Some(match (registered, stated) {
+        (Some(name), _) => proj.with("pm", name),
+        (None, Some(degrees)) if proj.get("pm").is_none() => proj.with("pm", degrees),
+        _ => proj,
+    })
 }
 
 fn projection(keys: &GeoKeyDirectory, metres_per_unit: f64) -> Option<ProjString> {
