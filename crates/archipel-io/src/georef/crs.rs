@@ -41,7 +41,8 @@ impl Crs {
             Ok(arcinfo::parse(&lower))
         } else if lower.contains("proj=") {
             let proj = ProjString::new(text);
-            Projection::new(&proj).map_err(|why| format!("the PROJ string can't be used: {why}"))?;
+            Projection::new(&proj)
+                .map_err(|why| format!("the PROJ string can't be used: {why}"))?;
             Ok(Self::from_proj(proj))
         } else if lower.ends_with("crs84") || lower.replace(' ', "") == "wgs84" {
             Self::from_code(registry::WGS84)
@@ -51,7 +52,10 @@ impl Crs {
             let last = lower.rsplit([':', '/', ' ']).next().and_then(|last| last.split('+').next());
             match last.and_then(|code| code.parse().ok()) {
                 Some(code) if is_code => Self::from_code(code),
-                _ => Err("expected a code such as EPSG:4326 or ESRI:54009, a PROJ string or WKT".into()),
+                _ => {
+                    Err("expected a code such as EPSG:4326 or ESRI:54009, a PROJ string or WKT"
+                        .into())
+                }
             }
         }
     }

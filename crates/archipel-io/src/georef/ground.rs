@@ -46,7 +46,8 @@ impl Georeference {
     /// one that repeats the first.
     pub(crate) fn columns_round_the_earth(&self, cols: u64) -> Option<u64> {
         let column = self.column_degrees()?;
-        let spans_360 = |cols: &u64| (column * *cols as f64 - 360.0).abs() < (column / 2.0).min(0.5);
+        let spans_360 =
+            |cols: &u64| (column * *cols as f64 - 360.0).abs() < (column / 2.0).min(0.5);
         [cols, cols.saturating_sub(1)].into_iter().find(spans_360)
     }
 
@@ -202,7 +203,9 @@ impl Georeference {
                 let pole = |row: f64| 90f64.copysign(if row < 0.5 { -e } else { e });
                 self.globe(grid, &|row| latitude(row).unwrap_or(pole(row)), work)
             }
-            Model::Projected(projection) => self.projected(projection, [grid.rows, grid.cols], work),
+            Model::Projected(projection) => {
+                self.projected(projection, [grid.rows, grid.cols], work)
+            }
         }
     }
 

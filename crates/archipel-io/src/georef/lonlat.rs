@@ -19,7 +19,8 @@ pub struct LonLat<'a> {
 
 impl<'a> LonLat<'a> {
     pub(super) fn new(georeference: &'a Georeference) -> Result<Self> {
-        let refuse = |cause| Error::CannotConvert(message![cause, " (", Opt::Crs, " can supply it)"]);
+        let refuse =
+            |cause| Error::CannotConvert(message![cause, " (", Opt::Crs, " can supply it)"]);
         let (proj, projection) = georeference.projection().map_err(refuse)?;
         if !proj.is_on_earth() {
             return Err(Error::CannotConvert("its CRS is not the Earth's".into()));

@@ -62,8 +62,15 @@ impl ProjString {
     pub fn has_origin_of(&self, other: &Self) -> bool {
         let origin = |proj: &Self| {
             let it = proj.build().ok()?;
-            let [lon, lat] = [it.longitude_of_origin(), it.latitude_of_origin()].map(f64::to_degrees);
-            Some([1e3 * lon, 1e3 * lat, it.false_easting(), it.false_northing(), 1e6 * it.to_meter()])
+            let [lon, lat] =
+                [it.longitude_of_origin(), it.latitude_of_origin()].map(f64::to_degrees);
+            Some([
+                1e3 * lon,
+                1e3 * lat,
+                it.false_easting(),
+                it.false_northing(),
+                1e6 * it.to_meter(),
+            ])
         };
         let origins = origin(self).zip(origin(other));
         origins.is_none_or(|(a, b)| a.iter().zip(b).all(|(a, b)| (a - b).abs() < 0.01))

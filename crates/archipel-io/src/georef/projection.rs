@@ -33,7 +33,10 @@ enum Method {
     Degrees,
     /// They are degrees about another pole, whose place is given as PROJ's `o_lon_p` and `o_lat_p`.
     RotatedPole([f64; 2]),
-    Library { angles: Box<Proj>, goes_back: bool },
+    Library {
+        angles: Box<Proj>,
+        goes_back: bool,
+    },
     World(world::Inverse),
 }
 

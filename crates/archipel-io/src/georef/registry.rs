@@ -27,7 +27,11 @@ impl Entry {
     fn parse(line: &'static str) -> Option<Self> {
         let mut fields = line.split('\t');
         let (code, proj) = (fields.next()?.parse().ok()?, fields.next()?);
-        Some(Self { code, proj, degrees_per_unit: fields.next().and_then(|unit| unit.parse().ok()) })
+        Some(Self {
+            code,
+            proj,
+            degrees_per_unit: fields.next().and_then(|unit| unit.parse().ok()),
+        })
     }
 }
 
@@ -50,12 +54,13 @@ pub(super) fn by_datum(name: &str) -> Option<Entry> {
         letters(name.strip_prefix("D_").unwrap_or(name))
     }
     let wanted: String = key(name).collect();
-    if ["wgs84", "wgs1984", "worldgeodeticsystem1984"].contains(&wanted.trim_end_matches("ensemble")) {
+    if ["wgs84", "wgs1984", "worldgeodeticsystem1984"]
+        .contains(&wanted.trim_end_matches("ensemble"))
+    {
         return by_code(WGS84);
     }
-    let is_named = |line: &&'static str| {
-        line.split('\t').skip(3).any(|name| key(name).eq(wanted.chars()))
-    };
+    let is_named =
+        |line: &&'static str| line.split('\t').skip(3).any(|name| key(name).eq(wanted.chars()));
     Entry::parse(SYSTEMS.lines().find(is_named)?)
 }
 
@@ -123,7 +128,6 @@ pub(super) fn degrees_by_code(code: u16) -> Option<f64> {
 
 /// PROJ's name for a prime meridian.
 pub(super) fn meridian_by_code(code: u16) -> Option<&'static str> {
-    const FROM_8901: &str =
-        "greenwich lisbon paris bogota madrid rome bern jakarta ferro brussels stockholm athens oslo";
+    const FROM_8901: &str = "greenwich lisbon paris bogota madrid rome bern jakarta ferro brussels stockholm athens oslo";
     FROM_8901.split(' ').nth(code.checked_sub(8901)?.into())
 }

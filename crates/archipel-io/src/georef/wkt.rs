@@ -49,7 +49,8 @@ pub(super) fn parse(text: &str) -> Result<Crs, String> {
     };
     let same_system = geographic.filter(|entry| {
         let meridian = ProjString::new(entry.proj).prime_meridian();
-        entry.degrees_per_unit.map(|degrees_per_unit| Axes::Angles { degrees_per_unit }) == Some(axes)
+        entry.degrees_per_unit.map(|degrees_per_unit| Axes::Angles { degrees_per_unit })
+            == Some(axes)
             && proj.as_ref().is_some_and(|proj| (proj.prime_meridian() - meridian).abs() < 1e-7)
     });
     if proj.as_ref().is_some_and(ProjString::is_rotated_pole) {

@@ -100,7 +100,8 @@ impl Outlines {
         let mut next = vec![0; 2 * runs.len()];
         each_line(runs, |above, below| link_sides(runs, &pieces, above, below, &mut next));
 
-        let mut outline = Outline { corners: Vec::with_capacity(4 * runs.len()), rings: Vec::new() };
+        let mut outline =
+            Outline { corners: Vec::with_capacity(4 * runs.len()), rings: Vec::new() };
         for first in 0..next.len() {
             let (start, mut side) = (outline.corners.len(), first);
             while next[side] != WALKED {

@@ -16,7 +16,8 @@ pub(crate) fn read(keys: GeoKeyDirectory) -> Option<Crs> {
 }
 
 fn stated(keys: &GeoKeyDirectory) -> Option<Crs> {
-    let code = |id| keys.get_short(id).filter(|code| ![0, USER_DEFINED].contains(code)).map(u32::from);
+    let code =
+        |id| keys.get_short(id).filter(|code| ![0, USER_DEFINED].contains(code)).map(u32::from);
     let cited = keys.get_ascii(PROJECTED_CITATION).and_then(|text| text.split_once(CITED_WKT));
     if code(PROJECTED_CRS).and_then(registry::by_code).is_none()
         && let Some(crs) = cited.and_then(|(_, wkt)| wkt::parse(wkt).ok())
@@ -78,7 +79,8 @@ fn geographic(keys: &GeoKeyDirectory) -> Option<ProjString> {
     // The registry numbers a datum 2000 above its geographic system, and an ellipsoid 3000 above.
     let system_of = |id, offset| {
         let code = keys.get_short(id)?.checked_sub(offset)?;
-        let entry = registry::by_code(code.into()).filter(|_| offset == 0 || (4000..5000).contains(&code))?;
+        let entry = registry::by_code(code.into())
+            .filter(|_| offset == 0 || (4000..5000).contains(&code))?;
         entry.degrees_per_unit.map(|_| ProjString::new(entry.proj))
     };
     let own_ellipsoid = || {
