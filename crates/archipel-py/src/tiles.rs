@@ -2,7 +2,7 @@
 
 use archipel::{
     Cell, Error, Grid, Links,
-    tiles::{self, Findings, Quest},
+    tiles::{self, Findings, Wanted},
 };
 use archipel_io::{
     Frame, Georeference, Request,
@@ -29,7 +29,7 @@ pub struct Tiling {
     steps: tiles::Tiling,
     frame: Frame,
     /// The gaps that are wanted; none for labels.
-    quest: Option<Quest>,
+    wanted: Option<Wanted>,
     /// The options that a tile is read with.
     for_tiles: Py<PyDict>,
 }
@@ -60,18 +60,18 @@ impl Tiling {
         let grid =
             Grid::new(shape.0, shape.1, settings.connectivity, frame.rules().wrap).or_raise()?;
         let metric = frame.metric(grid, &work).or_raise()?;
-        let quest = match (goal, links.under(&metric).or_raise()?) {
+        let wanted = match (goal, links.under(&metric).or_raise()?) {
             ("label", _) => None,
-            ("bridge", _) => Some(Quest::Bridge),
-            (_, Links::Within(distance)) => Some(Quest::Within(distance)),
-            _ => Some(Quest::Nearest),
+            ("bridge", _) => Some(Wanted::Bridge),
+            (_, Links::Within(distance)) => Some(Wanted::Within(distance)),
+            _ => Some(Wanted::Nearest),
         };
         let steps = tiles::Tiling::new(grid, metric, frame.gap_rule(), work);
         let for_tiles = PyDict::new(py);
         for name in ["connectivity", "land", "threads"] {
             for_tiles.set_item(name, options.get_item(name)?)?;
         }
-        Ok(Self { steps, frame, quest, for_tiles: for_tiles.unbind() })
+        Ok(Self { steps, frame, wanted, for_tiles: for_tiles.unbind() })
     }
 
     fn warn(&self, py: Python) -> PyResult<()> {
@@ -80,7 +80,7 @@ impl Tiling {
 
     /// A tile's region and, if gaps are wanted, its runs.
     fn survey(&self, tile: &Bound<PyAny>, origin: Origin) -> PyResult<(Vec<u8>, Vec<u8>)> {
-        let (origin, measure) = (Cell::new(origin.0, origin.1), self.quest.is_some());
+        let (origin, measure) = (Cell::new(origin.0, origin.1), self.wanted.is_some());
         self.open(tile)?.run(tile.py(), |map| {
             let runs =
                 if measure { pack(&self.steps.runs(map.islands(), origin)?)? } else { Vec::new() };
@@ -132,17 +132,17 @@ impl Tiling {
         numbers: &[u8],
         inbox: Vec<Bytes>,
     ) -> PyResult<Vec<u8>> {
-        let quest = self.quest()?;
+        let wanted = self.wanted()?;
         py.detach(|| {
             let numbers: Vec<u32> = unpack(numbers)?;
-            pack(&self.steps.search(quest, &unpack(runs)?, &numbers, &unpack_all(&inbox)?)?)
+            pack(&self.steps.search(wanted, &unpack(runs)?, &numbers, &unpack_all(&inbox)?)?)
         })
         .or_raise()
     }
 
     fn best(&self, py: Python, findings: Vec<Bytes>) -> PyResult<Vec<u8>> {
-        let quest = self.quest()?;
-        py.detach(|| pack(&Findings::merge(quest, unpack_all(&findings)?))).or_raise()
+        let wanted = self.wanted()?;
+        py.detach(|| pack(&Findings::merge(wanted, unpack_all(&findings)?))).or_raise()
     }
 
     fn atlas(slf: &Bound<Self>, whole: &[u8]) -> PyResult<Atlas> {
@@ -157,8 +157,8 @@ impl Tiling {
         Call::open(tile, self.for_tiles.bind(tile.py()), &request::Label)
     }
 
-    fn quest(&self) -> PyResult<Quest> {
-        self.quest.ok_or_else(|| PyValueError::new_err("labels have no gaps"))
+    fn wanted(&self) -> PyResult<Wanted> {
+        self.wanted.ok_or_else(|| PyValueError::new_err("labels have no gaps"))
     }
 }
 
@@ -184,7 +184,7 @@ impl Atlas {
     /// Each sender, its receivers and its dispatch.
     #[expect(clippy::type_complexity)]
     fn routes(&self, py: Python, alone: &[u8]) -> PyResult<Vec<(Origin, Vec<Origin>, Vec<u8>)>> {
-        let (quest, origin) = (self.tiling.get().quest()?, |cell: Cell| (cell.row, cell.col));
+        let (wanted, origin) = (self.tiling.get().wanted()?, |cell: Cell| (cell.row, cell.col));
         let plain = |route: tiles::Route| {
             Ok((
                 origin(route.from),
@@ -192,7 +192,8 @@ impl Atlas {
                 pack(&route.dispatch)?,
             ))
         };
-        let routes = || self.atlas.routes(quest, &unpack(alone)?)?.into_iter().map(plain).collect();
+        let routes =
+            || self.atlas.routes(wanted, &unpack(alone)?)?.into_iter().map(plain).collect();
         py.detach::<archipel::Result<_>, _>(routes).or_raise()
     }
 
@@ -204,8 +205,8 @@ impl Atlas {
 
     fn table<'py>(&self, py: Python<'py>, findings: &[u8]) -> PyResult<Bound<'py, PyAny>> {
         let tiling = self.tiling.get();
-        let table = py.detach(|| match tiling.quest {
-            Some(Quest::Within(_)) => self.atlas.links(unpack(findings)?),
+        let table = py.detach(|| match tiling.wanted {
+            Some(Wanted::Within(_)) => self.atlas.links(unpack(findings)?),
             _ => self.atlas.island_table(&unpack(findings)?),
         });
         let table = tiling.frame.with_coordinates(table.or_raise()?);

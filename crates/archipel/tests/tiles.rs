@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use archipel::{
-    tiles::{Atlas, Findings, Quest, Runs, Tiling, paint},
+    tiles::{Atlas, Findings, Runs, Tiling, Wanted, paint},
     *,
 };
 use archipel_testkit::{Map, strategies};
@@ -13,14 +13,14 @@ fn search(
     tiling: &Tiling,
     atlas: &Atlas,
     runs: &BTreeMap<Cell, Runs>,
-    quest: Quest,
+    wanted: Wanted,
 ) -> Result<Findings> {
     let search = |tile: Cell, inbox: &[_]| {
-        tiling.search(quest, &runs[&tile], atlas.numbers(tile), inbox).unwrap()
+        tiling.search(wanted, &runs[&tile], atlas.numbers(tile), inbox).unwrap()
     };
-    let alone = Findings::merge(quest, runs.keys().map(|&tile| search(tile, &[])));
+    let alone = Findings::merge(wanted, runs.keys().map(|&tile| search(tile, &[])));
     let mut inboxes = BTreeMap::<Cell, Vec<_>>::new();
-    for route in atlas.routes(quest, &alone)? {
+    for route in atlas.routes(wanted, &alone)? {
         let outbox =
             tiling.outbox(&runs[&route.from], atlas.numbers(route.from), &route.dispatch)?;
         route.to.iter().for_each(|&tile| inboxes.entry(tile).or_default().push(outbox.clone()));
@@ -28,7 +28,7 @@ fn search(
     let visited = inboxes
         .iter()
         .flat_map(|(&tile, inbox)| inbox.chunks(5).map(move |inbox| search(tile, inbox)));
-    Ok(Findings::merge(quest, visited.chain([alone])))
+    Ok(Findings::merge(wanted, visited.chain([alone])))
 }
 
 /// NaN never equals itself, but its text does.
@@ -77,15 +77,15 @@ proptest! {
             }
         }
 
-        let found = |quest| search(&tiling, &atlas, &runs, quest);
-        prop_assert_eq!(text(atlas.bridge(&found(Quest::Bridge)?)), text(bridge(&whole, &metric, rule)));
-        prop_assert_eq!(text(atlas.island_table(&found(Quest::Nearest)?)), text(island_table(&whole, &metric, rule)));
+        let found = |wanted| search(&tiling, &atlas, &runs, wanted);
+        prop_assert_eq!(text(atlas.bridge(&found(Wanted::Bridge)?)), text(bridge(&whole, &metric, rule)));
+        prop_assert_eq!(text(atlas.island_table(&found(Wanted::Nearest)?)), text(island_table(&whole, &metric, rule)));
         let distance = cells_within * match &metric {
             Metric::Steps => 1.0,
             Metric::Euclidean(ground) => ground.moves(0).diagonal,
         };
         let expected = links(&whole, &metric, rule, Links::Within(distance));
-        prop_assert_eq!(text(atlas.links(found(Quest::Within(distance))?)), text(expected));
+        prop_assert_eq!(text(atlas.links(found(Wanted::Within(distance))?)), text(expected));
     }
 }
 
@@ -99,7 +99,8 @@ fn far_islands_exchange_runs_with_each_other_alone() {
     };
     let whole =
         tiling.merge(vec![map.values.chunks(10).enumerate().map(survey).collect()]).unwrap();
-    let routes = tiling.atlas(whole).unwrap().routes(Quest::Nearest, &Findings::default()).unwrap();
+    let routes =
+        tiling.atlas(whole).unwrap().routes(Wanted::Nearest, &Findings::default()).unwrap();
     let ends: Vec<_> = routes.into_iter().map(|route| (route.from.col, route.to)).collect();
     assert_eq!(ends, [(0, vec![Cell::new(0, 390)]), (390, vec![Cell::new(0, 0)])]);
 }

@@ -12,8 +12,8 @@ use std::sync::{
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
-    Extent, Gap, Gauge, Shores,
-    sieve::{LANES, Lanes, limit, lowest},
+    Extent, Gap, GapMetric, RunTree,
+    lanes::{LANES, Lanes, limit, lowest},
     tree::{Node, Visitor},
 };
 use crate::{
@@ -23,37 +23,37 @@ use crate::{
 
 /// The shortest gap from each of owners 1 to `owners` to another in its group.
 pub(crate) fn nearest_of_each(
-    shores: &Shores,
-    gauge: &Gauge,
+    run_tree: &RunTree,
+    metric: &GapMetric,
     owners: u32,
 ) -> Result<Vec<Option<Gap>>> {
-    search(shores, gauge, owners, u32::MAX)
+    search(run_tree, metric, owners, u32::MAX)
 }
 
 /// The shortest gap of all.
-pub(crate) fn shortest(shores: &Shores, gauge: &Gauge) -> Result<Option<Gap>> {
-    Ok(search(shores, gauge, 1, 0)?[0])
+pub(crate) fn shortest(run_tree: &RunTree, metric: &GapMetric) -> Result<Option<Gap>> {
+    Ok(search(run_tree, metric, 1, 0)?[0])
 }
 
 /// Owner `n` competes for record `(n - 1) & record_mask`.
 fn search(
-    shores: &Shores,
-    gauge: &Gauge,
+    run_tree: &RunTree,
+    metric: &GapMetric,
     records: u32,
     record_mask: u32,
 ) -> Result<Vec<Option<Gap>>> {
     let records: Vec<Record> = (0..records).map(|_| Record::default()).collect();
-    let floors = shores.floors(gauge);
-    shores.in_batches(|leaves| {
+    let floors = run_tree.floors(metric);
+    run_tree.in_batches(|leaves| {
         let (mut stack, mut found) = (Vec::with_capacity(64), [None; LANES]);
         vectorized!(simd => for leaf in leaves {
-            let (from, floor) = (shores.lanes(leaf), floors[shores.slab_of(leaf)]);
+            let (from, floor) = (run_tree.lanes(leaf), floors[run_tree.slab_of(leaf)]);
             let record_of = (u32x16::from_slice(simd, from.owners) - 1) & record_mask;
             let (mut limits, mut left) = (f32x16::splat(simd, -1.0), from.used);
             while left != 0 {
                 let record = record_of[left.trailing_zeros() as usize % LANES];
                 let rivals = record_of.simd_eq(record);
-                limits = rivals.select(records[record as usize].limits(simd, gauge, floor, &from), limits);
+                limits = rivals.select(records[record as usize].limits(simd, metric, floor, &from), limits);
                 left &= !rivals.to_bitmask();
             }
             let open = from.used & limits.simd_ge(0.0).to_bitmask();
@@ -62,10 +62,10 @@ fn search(
             }
             let limits = mask32x16::from_bitmask(simd, open).select(limits, f32x16::splat(simd, -1.0));
             let farthest = limits.reduce_max();
-            let mut quest =
-                Quest { simd, shores, gauge, from, extent: shores.tree.extent(leaf), floor, record_of, limits, farthest, improved: 0, found: &mut found };
-            shores.tree.walk(simd, leaf, open, gauge, &mut stack, &mut quest);
-            for lane in ones(quest.improved) {
+            let mut search =
+                LeafSearch { simd, run_tree, metric, from, extent: run_tree.tree.extent(leaf), floor, record_of, limits, farthest, improved: 0, found: &mut found };
+            run_tree.tree.walk(simd, leaf, open, metric, &mut stack, &mut search);
+            for lane in ones(search.improved) {
                 records[record_of[lane as usize] as usize].offer(found[lane as usize].take());
             }
         });
@@ -93,10 +93,10 @@ impl Default for Record {
 impl Record {
     /// The limit for a gap from each lane, or less than 0 if none from there can win.
     #[inline(always)]
-    fn limits<S: Simd>(&self, simd: S, gauge: &Gauge, floor: f64, from: &Lanes) -> f32x16<S> {
+    fn limits<S: Simd>(&self, simd: S, metric: &GapMetric, floor: f64, from: &Lanes) -> f32x16<S> {
         // An old cost with a newer row is safe: the newer gap beats the old one.
         let cost = f64::from_bits(self.cost.load(Acquire));
-        limits_to_beat(simd, gauge, floor, from, cost, self.row.load(Relaxed))
+        limits_to_beat(simd, metric, floor, from, cost, self.row.load(Relaxed))
     }
 
     #[inline(always)]
@@ -117,23 +117,23 @@ impl Record {
 #[inline(always)]
 fn limits_to_beat<S: Simd>(
     simd: S,
-    gauge: &Gauge,
+    metric: &GapMetric,
     floor: f64,
     from: &Lanes,
     cost: f64,
     row: u32,
 ) -> f32x16<S> {
     let to_tie = select_unpredictable(floor <= cost, limit(cost), -1.0);
-    let to_win = select_unpredictable(floor < cost, limit(gauge.below(cost)), -1.0);
+    let to_win = select_unpredictable(floor < cost, limit(metric.below(cost)), -1.0);
     let lower = i32x16::from_slice(simd, from.rows).simd_gt(row as i32);
     lower.select(f32x16::splat(simd, to_win), f32x16::splat(simd, to_tie))
 }
 
 /// The search from the runs of one leaf.
-struct Quest<'a, S: Simd> {
+struct LeafSearch<'a, S: Simd> {
     simd: S,
-    shores: &'a Shores<'a>,
-    gauge: &'a Gauge<'a>,
+    run_tree: &'a RunTree<'a>,
+    metric: &'a GapMetric<'a>,
     from: Lanes<'a>,
     /// The box round them.
     extent: Extent,
@@ -147,7 +147,7 @@ struct Quest<'a, S: Simd> {
     found: &'a mut [Option<Gap>; LANES],
 }
 
-impl<S: Simd> Quest<'_, S> {
+impl<S: Simd> LeafSearch<'_, S> {
     /// Measures a lane's gaps to the runs of a leaf, the likeliest first.
     #[inline(always)]
     fn measure(&mut self, lane: u32, to: &Lanes) {
@@ -156,12 +156,12 @@ impl<S: Simd> Quest<'_, S> {
         let others = mask32x16::from_bitmask(simd, to.used)
             & !u32x16::from_slice(simd, to.owners).simd_eq(owner);
         let bounds = others.select(
-            self.gauge.rough_bounds(simd, &to.boxes(), run),
+            self.metric.rough_bounds(simd, &to.boxes(), run),
             f32x16::splat(simd, f32::INFINITY),
         );
         let (mut left, mut other) = (others.to_bitmask(), lowest(bounds));
         while left != 0 {
-            if let Some(gap) = self.gauge.gap(
+            if let Some(gap) = self.metric.gap(
                 run,
                 to.run(other),
                 [owner, to.owner(other)],
@@ -182,7 +182,7 @@ impl<S: Simd> Quest<'_, S> {
         self.improved |= 1 << lane;
         let limits = limits_to_beat(
             self.simd,
-            self.gauge,
+            self.metric,
             self.floor,
             &self.from,
             gap.cost(),
@@ -193,26 +193,26 @@ impl<S: Simd> Quest<'_, S> {
     }
 }
 
-impl<S: Simd> Visitor for Quest<'_, S> {
+impl<S: Simd> Visitor for LeafSearch<'_, S> {
     #[inline(always)]
     fn enter(&mut self, node: &Node, among: u64) -> u64 {
         let among = among & !self.from.of(self.simd, node.owner);
-        self.gauge.near(self.simd, &self.from, among, node.extent, self.limits)
+        self.metric.near(self.simd, &self.from, among, node.extent, self.limits)
     }
 
     #[inline(always)]
     fn visit(&mut self, leaf: u32, lanes: u64) {
-        let (simd, to) = (self.simd, self.shores.lanes(leaf));
+        let (simd, to) = (self.simd, self.run_tree.lanes(leaf));
         let (nothing, owners) =
             (f32x16::splat(simd, f32::INFINITY), u32x16::from_slice(simd, self.from.owners));
         let in_reach = self
-            .gauge
+            .metric
             .rough_bounds(simd, &to.boxes(), self.extent)
             .simd_le(self.farthest)
             .to_bitmask();
         let mut least = nothing;
         for other in ones(to.used & in_reach) {
-            let bounds = self.gauge.rough_bounds(simd, &self.from.boxes(), to.run(other));
+            let bounds = self.metric.rough_bounds(simd, &self.from.boxes(), to.run(other));
             least = least.min(owners.simd_eq(to.owner(other)).select(nothing, bounds));
         }
         // The likeliest lane first: it usually rules out the rest of its island's.

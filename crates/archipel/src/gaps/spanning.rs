@@ -1,11 +1,15 @@
 //! The cheapest set of links that joins each group's islands.
 
-use super::{Gap, Gauge, Shores, nearest_of_each};
+use super::{Gap, GapMetric, RunTree, nearest_of_each};
 use crate::{Islands, Result, islands::Forest};
 
 /// A minimum spanning forest by Borůvka's method: in each round every cluster of joined islands
 /// takes its shortest gap, which at least halves the clusters.
-pub(crate) fn spanning(mut shores: Shores, gauge: &Gauge, islands: &Islands) -> Result<Vec<Gap>> {
+pub(crate) fn spanning(
+    mut run_tree: RunTree,
+    metric: &GapMetric,
+    islands: &Islands,
+) -> Result<Vec<Gap>> {
     let mut clusters = islands.count();
     // Each island has a best gap so far, a link and a place in the forest.
     islands.work().reserve(128 * u64::from(clusters), "joining the islands")?;
@@ -13,7 +17,7 @@ pub(crate) fn spanning(mut shores: Shores, gauge: &Gauge, islands: &Islands) -> 
     loop {
         let mut forest = Forest::new(clusters + 1);
         let before = links.len();
-        for mut gap in nearest_of_each(&shores, gauge, clusters)?.into_iter().flatten() {
+        for mut gap in nearest_of_each(&run_tree, metric, clusters)?.into_iter().flatten() {
             // Gaps that close a loop are all equally long, so any one of them may be left out.
             if forest.join(gap.owners[0], gap.owners[1]) {
                 let island = |cell| islands.island_at(cell).expect("a gap ends on land");
@@ -25,6 +29,6 @@ pub(crate) fn spanning(mut shores: Shores, gauge: &Gauge, islands: &Islands) -> 
         if links.len() == before || clusters == 1 {
             return Ok(links);
         }
-        shores.reassign(&forest.0)?;
+        run_tree.reassign(&forest.0)?;
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 use super::{
-    Extent, Gauge,
-    sieve::{Boxes, LANES, Lanes, lowest},
+    Extent, GapMetric,
+    lanes::{Boxes, LANES, Lanes, lowest},
 };
 use crate::simd::ones;
 
@@ -110,7 +110,7 @@ impl Tree {
         simd: S,
         leaf: u32,
         lanes: u64,
-        gauge: &Gauge,
+        metric: &GapMetric,
         stack: &mut Stack,
         visitor: &mut impl Visitor,
     ) {
@@ -134,7 +134,7 @@ impl Tree {
                 let Some(node) = self.nodes.get(parent as usize) else { return };
                 (node, lanes, 1 << (std::mem::replace(&mut covered, parent) - node.first))
             };
-            let bounds = gauge.rough_bounds(simd, &self.children(node), origin);
+            let bounds = metric.rough_bounds(simd, &self.children(node), origin);
             let near = bounds.simd_le(visitor.limit()).to_bitmask()
                 & ((1 << node.children) - 1)
                 & !skipped;

@@ -6,8 +6,8 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use foldhash::HashMap;
 
 use super::{
-    Gap, Gauge, Shores,
-    sieve::{Lanes, limit},
+    Gap, GapMetric, RunTree,
+    lanes::{Lanes, limit},
     tree::{MIXED, Node, Visitor},
 };
 use crate::{
@@ -21,20 +21,20 @@ const COUNT_EVERY: usize = 1 << 16;
 /// The gap of each pair of owners up to `owners` that costs at most `reach`. Each starts from the
 /// earlier of its ends, and a pair may come more than once: keep its least.
 pub(crate) fn within(
-    mut shores: Shores,
-    gauge: &Gauge,
+    mut run_tree: RunTree,
+    metric: &GapMetric,
     owners: u32,
     reach: f64,
 ) -> Result<Vec<Gap>> {
     // Each pair is sought from its smaller island, so a continent never searches among its islets.
-    let sizes = shores.sizes(owners);
+    let sizes = run_tree.sizes(owners);
     let mut by_rank: Vec<u32> = (0..=owners).collect();
     by_rank[1..].sort_by_key(|&owner| sizes[owner as usize].checked_ilog2());
     let mut ranks = sizes;
     (0..).zip(&by_rank).for_each(|(rank, &owner)| ranks[owner as usize] = rank);
-    shores.reassign(&ranks)?;
+    run_tree.reassign(&ranks)?;
 
-    let (shores, found) = (&shores, AtomicU64::new(0));
+    let (run_tree, found) = (&run_tree, AtomicU64::new(0));
     // A map doubles as it grows, and each gap is held again when sorted and in the table.
     let count = |added: usize| {
         let before = found.fetch_add(added as u64, Relaxed);
@@ -42,14 +42,14 @@ pub(crate) fn within(
         if so_far >> 19 == before >> 19 {
             return Ok(());
         }
-        shores.work.reserve(150 * so_far, "listing the links found so far")
+        run_tree.work.reserve(150 * so_far, "listing the links found so far")
     };
-    let batches = shores.in_batches(|leaves| {
+    let batches = run_tree.in_batches(|leaves| {
         let (mut stack, mut best) = (Vec::with_capacity(64), HashMap::default());
         let mut counted = 0;
         for leaf in leaves {
-            shores.work.check()?;
-            let from = shores.lanes(leaf);
+            run_tree.work.check()?;
+            let from = run_tree.lanes(leaf);
             let mut left = from.used;
             while left != 0 {
                 vectorized!(simd => while left != 0 && best.len() < counted + COUNT_EVERY {
@@ -57,8 +57,8 @@ pub(crate) fn within(
                     let lanes = left & from.of(simd, owner);
                     left &= !lanes;
                     if owner != owners {
-                        let mut quest = Quest { simd, shores, gauge, from, owner, reach, best: &mut best };
-                        shores.tree.walk(simd, leaf, lanes, gauge, &mut stack, &mut quest);
+                        let mut search = PairSearch { simd, run_tree, metric, from, owner, reach, best: &mut best };
+                        run_tree.tree.walk(simd, leaf, lanes, metric, &mut stack, &mut search);
                     }
                 });
                 if best.len() >= counted + COUNT_EVERY {
@@ -77,24 +77,24 @@ pub(crate) fn within(
 }
 
 /// The search from one owner's runs in one leaf, for owners of higher rank.
-struct Quest<'a, S> {
+struct PairSearch<'a, S> {
     simd: S,
-    shores: &'a Shores<'a>,
-    gauge: &'a Gauge<'a>,
+    run_tree: &'a RunTree<'a>,
+    metric: &'a GapMetric<'a>,
     from: Lanes<'a>,
     owner: u32,
     reach: f64,
     best: &'a mut HashMap<(u32, u32), Gap>,
 }
 
-impl<S: Simd> Quest<'_, S> {
+impl<S: Simd> PairSearch<'_, S> {
     #[inline(always)]
     fn limits(&self, reach: f64) -> f32x16<S> {
         f32x16::splat(self.simd, limit(reach))
     }
 }
 
-impl<S: Simd> Visitor for Quest<'_, S> {
+impl<S: Simd> Visitor for PairSearch<'_, S> {
     #[inline(always)]
     fn enter(&mut self, node: &Node, among: u64) -> u64 {
         let reach = match node.owner {
@@ -102,17 +102,17 @@ impl<S: Simd> Visitor for Quest<'_, S> {
             other if other <= self.owner => return 0,
             other => self.best.get(&(self.owner, other)).map_or(self.reach, Gap::cost),
         };
-        self.gauge.near(self.simd, &self.from, among, node.extent, self.limits(reach))
+        self.metric.near(self.simd, &self.from, among, node.extent, self.limits(reach))
     }
 
     #[inline(always)]
     fn visit(&mut self, leaf: u32, lanes: u64) {
-        let to = self.shores.lanes(leaf);
+        let to = self.run_tree.lanes(leaf);
         let owners = u32x16::from_slice(self.simd, to.owners);
         let mut left = to.used & owners.simd_gt(self.owner).to_bitmask();
         let runs = ones(lanes).map(|lane| self.from.run(lane));
         let Some(around) = runs.reduce(super::Extent::union).filter(|_| left != 0) else { return };
-        left = self.gauge.near(self.simd, &to, left, around, self.limits(self.reach));
+        left = self.metric.near(self.simd, &to, left, around, self.limits(self.reach));
         while left != 0 {
             let other = to.owner(left.trailing_zeros());
             let others = left & owners.simd_eq(other).to_bitmask();
@@ -121,7 +121,7 @@ impl<S: Simd> Visitor for Quest<'_, S> {
             let (mut best, mut reach) = (known, known.map_or(self.reach, |gap| gap.cost()));
             for target in ones(others) {
                 let target = (to.run(target), other);
-                for lane in ones(self.gauge.near(
+                for lane in ones(self.metric.near(
                     self.simd,
                     &self.from,
                     lanes,
@@ -131,7 +131,8 @@ impl<S: Simd> Visitor for Quest<'_, S> {
                     let own = (self.from.run(lane), self.owner);
                     let in_order = (own.0.top, own.0.left) < (target.0.top, target.0.left);
                     let (first, second) = if in_order { (own, target) } else { (target, own) };
-                    if let Some(gap) = self.gauge.gap(first.0, second.0, [first.1, second.1], reach)
+                    if let Some(gap) =
+                        self.metric.gap(first.0, second.0, [first.1, second.1], reach)
                         && best.is_none_or(|best| gap < best)
                     {
                         (best, reach) = (Some(gap), gap.cost());

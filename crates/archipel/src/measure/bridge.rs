@@ -2,7 +2,7 @@
 
 use crate::{
     Cell, GapRule, Grid, Islands, Metric, Result, Work,
-    gaps::{Gap, Gauge, Groups, Shores, shortest},
+    gaps::{Gap, GapMetric, Groups, RunTree, shortest},
     grid::line_between,
 };
 
@@ -43,12 +43,12 @@ pub struct Bridge {
 pub fn bridge(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Option<Bridge>> {
     let grid = islands.grid();
     let groups = Groups::of(islands, rule).paired()?;
-    let gauge = Gauge::new(metric, rule, grid)?;
-    let shortest_above = |rows| shortest(&Shores::of(islands, rows, &groups)?, &gauge);
-    let bridge_over = |gap| Bridge::new(gap, &gauge, grid, islands.work());
+    let gap_metric = GapMetric::new(metric, rule, grid)?;
+    let shortest_above = |rows| shortest(&RunTree::of(islands, rows, &groups)?, &gap_metric);
+    let bridge_over = |gap| Bridge::new(gap, &gap_metric, grid, islands.work());
 
     // On a busy map the first few rows hold a gap that nothing can beat.
-    let floor = gauge.floor(0..grid.rows, groups.abutting);
+    let floor = gap_metric.floor(0..grid.rows, groups.abutting);
     let (mut runs, mut next_try) = (0, 64);
     for row in 0..grid.rows {
         runs += islands.row(row).spans.len() as u64;
@@ -67,11 +67,11 @@ pub fn bridge(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Optio
 }
 
 impl Bridge {
-    pub(crate) fn new(gap: Gap, gauge: &Gauge, grid: Grid, work: &Work) -> Result<Self> {
+    pub(crate) fn new(gap: Gap, gap_metric: &GapMetric, grid: Grid, work: &Work) -> Result<Self> {
         let gap = gap.ascending();
         let ends = [gap.from(), gap.to];
         Ok(Self {
-            length: gauge.length(&gap),
+            length: gap_metric.length(&gap),
             islands: gap.owners,
             ends,
             cells: line_between(grid, ends, work)?,

@@ -2,7 +2,7 @@
 
 use crate::{
     Cell, Error, GapRule, Islands, Metric, Opt, Result,
-    gaps::{Gap, Gauge, Groups, Shores, keep_least, nearest_of_each, pair, spanning, within},
+    gaps::{Gap, GapMetric, Groups, RunTree, keep_least, nearest_of_each, pair, spanning, within},
     message,
 };
 
@@ -18,8 +18,8 @@ pub struct Link {
 }
 
 impl Link {
-    pub(crate) fn of(gap: &Gap, gauge: &Gauge) -> Self {
-        Self { islands: gap.owners, gap: gauge.length(gap), ends: [gap.from(), gap.to] }
+    pub(crate) fn of(gap: &Gap, gap_metric: &GapMetric) -> Self {
+        Self { islands: gap.owners, gap: gap_metric.length(gap), ends: [gap.from(), gap.to] }
     }
 }
 
@@ -70,21 +70,21 @@ pub fn find_links(
 ) -> Result<Vec<Link>> {
     let (which, grid) = (which.checked()?, islands.grid());
     let groups = Groups::of(islands, rule).paired()?;
-    let gauge = Gauge::new(metric, rule, grid)?;
-    let shores = Shores::of(islands, grid.rows, &groups)?;
+    let gap_metric = GapMetric::new(metric, rule, grid)?;
+    let run_tree = RunTree::of(islands, grid.rows, &groups)?;
     let gaps = match which {
         Links::Within(distance) => {
-            within(shores, &gauge, islands.count(), gauge.cost_within(distance))?
+            within(run_tree, &gap_metric, islands.count(), gap_metric.cost_within(distance))?
         }
-        Links::Spanning => spanning(shores, &gauge, islands)?,
+        Links::Spanning => spanning(run_tree, &gap_metric, islands)?,
     };
-    Ok(links_of(gaps, &gauge))
+    Ok(links_of(gaps, &gap_metric))
 }
 
 /// Keeps each pair's least gap, and sorts the pairs.
-pub(crate) fn links_of(mut gaps: Vec<Gap>, gauge: &Gauge) -> Vec<Link> {
+pub(crate) fn links_of(mut gaps: Vec<Gap>, gap_metric: &GapMetric) -> Vec<Link> {
     keep_least(&mut gaps, pair);
-    gaps.into_iter().map(|gap| Link::of(&gap.ascending(), gauge)).collect()
+    gaps.into_iter().map(|gap| Link::of(&gap.ascending(), gap_metric)).collect()
 }
 
 /// The link from each island to its nearest, if it has one: island `n`'s is at index `n - 1`. On a
@@ -100,7 +100,8 @@ pub fn nearest_islands(
     rule: GapRule,
 ) -> Result<Vec<Option<Link>>> {
     let (grid, groups) = (islands.grid(), Groups::of(islands, rule));
-    let gauge = Gauge::new(metric, rule, grid)?;
-    let gaps = nearest_of_each(&Shores::of(islands, grid.rows, &groups)?, &gauge, islands.count())?;
-    Ok(gaps.into_iter().map(|gap| Some(Link::of(&gap?, &gauge))).collect())
+    let gap_metric = GapMetric::new(metric, rule, grid)?;
+    let gaps =
+        nearest_of_each(&RunTree::of(islands, grid.rows, &groups)?, &gap_metric, islands.count())?;
+    Ok(gaps.into_iter().map(|gap| Some(Link::of(&gap?, &gap_metric))).collect())
 }

@@ -77,23 +77,23 @@ impl Atlas {
         tile.map_or(&[], |tile| &self.island_of_part[self.tiles[tile].1.clone()])
     }
 
-    /// What [`bridge`](crate::bridge) gives, from the findings of [`Quest::Bridge`](super::Quest).
+    /// What [`bridge`](crate::bridge) gives, from the findings of [`Wanted::Bridge`](super::Wanted).
     pub fn bridge(&self, findings: &Findings) -> Result<Option<Bridge>> {
         self.groups().paired()?;
-        let gauge = self.tiling.gauge()?;
-        let bridge = |&gap| Bridge::new(gap, &gauge, self.tiling.grid, &self.tiling.work);
+        let gap_metric = self.tiling.gap_metric()?;
+        let bridge = |&gap| Bridge::new(gap, &gap_metric, self.tiling.grid, &self.tiling.work);
         findings.gaps.iter().min().map(bridge).transpose()
     }
 
-    /// What [`links`](crate::links) gives, from the findings of [`Quest::Within`](super::Quest).
+    /// What [`links`](crate::links) gives, from the findings of [`Wanted::Within`](super::Wanted).
     pub fn links(&self, findings: Findings) -> Result<Table> {
         self.groups().paired()?;
-        let links = links_of(findings.gaps, &self.tiling.gauge()?);
+        let links = links_of(findings.gaps, &self.tiling.gap_metric()?);
         Table::of_links(&self.numbering, &links, &self.tiling.work)
     }
 
     /// What [`island_table`](crate::island_table) gives, from the findings of
-    /// [`Quest::Nearest`](super::Quest).
+    /// [`Wanted::Nearest`](super::Wanted).
     pub fn island_table(&self, findings: &Findings) -> Result<Table> {
         let Tiling { grid, metric, work, .. } = &self.tiling;
         let of_parts = self.part_tallies()?;
@@ -112,9 +112,9 @@ impl Atlas {
         }
         covers.iter().for_each(|(&island, cover)| cover.unwrap(&mut tallies[island], grid.cols));
 
-        let (gauge, mut nearest) = (self.tiling.gauge()?, vec![None; tallies.len()]);
+        let (gap_metric, mut nearest) = (self.tiling.gap_metric()?, vec![None; tallies.len()]);
         for gap in &findings.gaps {
-            nearest[gap.owners[0] as usize - 1] = Some(Link::of(gap, &gauge));
+            nearest[gap.owners[0] as usize - 1] = Some(Link::of(gap, &gap_metric));
         }
         let shapes = shapes_of(tallies, metric, grid.cols);
         let mut table = Table::of_shapes(&self.numbering, &shapes, metric, work)?;

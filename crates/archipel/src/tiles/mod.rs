@@ -36,9 +36,9 @@ mod search;
 pub use atlas::Atlas;
 pub use region::Region;
 pub use routes::{Dispatch, Route};
-pub use search::{Findings, Outbox, Quest, Runs};
+pub use search::{Findings, Outbox, Runs, Wanted};
 
-use crate::{Error, GapRule, Grid, Islands, Metric, Result, Work, gaps::Gauge};
+use crate::{Error, GapRule, Grid, Islands, Metric, Result, Work, gaps::GapMetric};
 
 /// The whole map's grid and how it is measured: what every step has to agree on.
 #[derive(Clone, Debug)]
@@ -60,8 +60,8 @@ impl Tiling {
         &self.metric
     }
 
-    fn gauge(&self) -> Result<Gauge<'_>> {
-        Gauge::new(&self.metric, self.rule, self.grid)
+    fn gap_metric(&self) -> Result<GapMetric<'_>> {
+        GapMetric::new(&self.metric, self.rule, self.grid)
     }
 }
 

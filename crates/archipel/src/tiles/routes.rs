@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Atlas, Findings, Quest, region::Part};
+use super::{Atlas, Findings, Wanted, region::Part};
 use crate::{
     Cell, Result,
     gaps::{
-        Entry, Extent, Gauge, Groups, MIXED, Node, Piece, Shores, Tree, Visitor, limit,
+        Entry, Extent, GapMetric, Groups, IslandRun, MIXED, Node, RunTree, Tree, Visitor, limit,
         nearest_of_each,
     },
     simd::vectorized,
@@ -34,13 +34,14 @@ pub struct Dispatch {
 }
 
 impl Atlas {
-    /// The exchanges that settle `quest`, given what the tiles have found alone.
+    /// The exchanges that settle `wanted`, given what the tiles have found alone.
     ///
     /// An island's runs go only to the tiles where another of its group may lie within the best
     /// gap known for it, so they seldom travel beyond the next tile, yet go as far as they must.
-    pub fn routes(&self, quest: Quest, alone: &Findings) -> Result<Vec<Route>> {
-        let (gauge, groups, tallies) = (self.tiling.gauge()?, self.groups(), self.part_tallies()?);
-        let reaches = self.reaches(quest, alone, &gauge, &groups)?;
+    pub fn routes(&self, wanted: Wanted, alone: &Findings) -> Result<Vec<Route>> {
+        let (gap_metric, groups, tallies) =
+            (self.tiling.gap_metric()?, self.groups(), self.part_tallies()?);
+        let reaches = self.reaches(wanted, alone, &gap_metric, &groups)?;
 
         // A leaf for each group in each tile.
         let (mut entries, mut tile_of_leaf) = (Vec::<Entry>::new(), Vec::new());
@@ -75,10 +76,16 @@ impl Atlas {
             let reach_if_sent = |part: usize| {
                 let (extent, owner) = (tallies[part].extent, self.island_of_part[part]);
                 let reach = reaches[owner as usize - 1];
-                let mut scout = Scout { gauge: &gauge, extent, owner, reach, leaves: Vec::new() };
+                let mut in_reach = LeavesInReach {
+                    gap_metric: &gap_metric,
+                    extent,
+                    owner,
+                    reach,
+                    leaves: Vec::new(),
+                };
                 let leaf = leaf_of_part[part]?;
-                vectorized!(simd => tree.walk(simd, leaf, 1, &gauge, &mut stack, &mut scout));
-                let mut others = scout
+                vectorized!(simd => tree.walk(simd, leaf, 1, &gap_metric, &mut stack, &mut in_reach));
+                let mut others = in_reach
                     .leaves
                     .iter()
                     .map(|&leaf| tile_of_leaf[leaf as usize])
@@ -105,34 +112,34 @@ impl Atlas {
     /// For each island, a cost that no wanted gap from it exceeds.
     fn reaches(
         &self,
-        quest: Quest,
+        wanted: Wanted,
         alone: &Findings,
-        gauge: &Gauge,
+        gap_metric: &GapMetric,
         groups: &Groups,
     ) -> Result<Vec<f64>> {
         let count = self.count() as usize;
-        if let Quest::Within(distance) = quest {
-            return Ok(vec![gauge.cost_within(distance); count]);
+        if let Wanted::Within(distance) = wanted {
+            return Ok(vec![gap_metric.cost_within(distance); count]);
         }
         // The gaps between the parts' first cells give a bound to islands alone in their tiles.
-        let first_cell = |(part, &owner): (&Part, &u32)| Piece {
+        let first_cell = |(part, &owner): (&Part, &u32)| IslandRun {
             row: part.first.row,
             left: part.first.col,
             right: part.first.col,
             owner,
         };
-        let mut cells: Vec<Piece> =
+        let mut cells: Vec<IslandRun> =
             self.parts.iter().zip(&self.island_of_part).map(first_cell).collect();
         cells.sort_by_key(|cell| cell.row);
-        let shores = Shores::from_pieces(&cells, groups, &self.tiling.work)?;
-        let rough = nearest_of_each(&shores, gauge, self.count())?;
+        let run_tree = RunTree::from_runs(&cells, groups, &self.tiling.work)?;
+        let rough = nearest_of_each(&run_tree, gap_metric, self.count())?;
 
         let mut reaches = vec![f64::INFINITY; count];
         for gap in rough.iter().flatten().chain(&alone.gaps) {
             let reach = &mut reaches[gap.owners[0] as usize - 1];
             *reach = gap.cost().min(*reach);
         }
-        if quest == Quest::Bridge {
+        if wanted == Wanted::Bridge {
             let least = reaches.iter().copied().fold(f64::INFINITY, f64::min);
             reaches.fill(least);
         }
@@ -141,17 +148,17 @@ impl Atlas {
 }
 
 /// Looks for the leaves that may hold another island within reach of one part.
-struct Scout<'a> {
-    gauge: &'a Gauge<'a>,
+struct LeavesInReach<'a> {
+    gap_metric: &'a GapMetric<'a>,
     extent: Extent,
     owner: u32,
     reach: f64,
     leaves: Vec<u32>,
 }
 
-impl Visitor for Scout<'_> {
+impl Visitor for LeavesInReach<'_> {
     fn enter(&mut self, node: &Node, _: u64) -> u64 {
-        (node.owner != self.owner && self.gauge.bound(self.extent, node.extent) <= self.reach)
+        (node.owner != self.owner && self.gap_metric.bound(self.extent, node.extent) <= self.reach)
             .into()
     }
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    Extent, Gauge, Groups,
-    sieve::{LANES, Lanes},
+    Extent, GapMetric, Groups,
+    lanes::{LANES, Lanes},
     tree::{Entry, Tree, sole_owner},
 };
 use crate::{Islands, Result, Span, Work};
@@ -19,7 +19,7 @@ const BATCH: usize = 2048;
 
 /// A run, with its last column rather than the one after.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Piece {
+pub(crate) struct IslandRun {
     pub row: u32,
     pub left: u32,
     pub right: u32,
@@ -27,7 +27,7 @@ pub(crate) struct Piece {
     pub owner: u32,
 }
 
-/// The pieces of some consecutive rows, by field, with a leaf's worth of padding at the end.
+/// The runs of some consecutive rows, by field, with a leaf's worth of padding at the end.
 struct Slab {
     rows: Vec<i32>,
     lefts: Vec<i32>,
@@ -36,7 +36,7 @@ struct Slab {
     between: [u32; 2],
 }
 
-/// Up to [`LANES`] consecutive pieces of a slab.
+/// Up to [`LANES`] consecutive runs of a slab.
 #[derive(Clone, Copy, Default)]
 struct Leaf {
     slab: u32,
@@ -45,7 +45,7 @@ struct Leaf {
 }
 
 /// A tree of boxes over the runs of each group. Takes about 22 bytes a run.
-pub(crate) struct Shores<'a> {
+pub(crate) struct RunTree<'a> {
     slabs: Vec<Slab>,
     leaves: Vec<Leaf>,
     pub tree: Tree,
@@ -53,44 +53,44 @@ pub(crate) struct Shores<'a> {
 
     /// Whether two islands of one group can be neighbours.
     abutting: bool,
-    pieces: u64,
+    runs: u64,
 }
 
-impl<'a> Shores<'a> {
-    /// The shores in a map's first `rows` rows.
+impl<'a> RunTree<'a> {
+    /// The tree of the runs in a map's first `rows` rows.
     pub fn of(islands: &'a Islands, rows: u32, groups: &Groups) -> Result<Self> {
         let rows = if groups.count == 0 { 0 } else { rows };
         let slabs = slabs((0..rows).map(|row| (row, islands.row(row).spans.len())));
-        Self::new(slabs, groups, islands.work(), |rows, _, pieces| {
-            rows.for_each(|row| pieces.extend(pieces_of(islands, row)));
+        Self::new(slabs, groups, islands.work(), |rows, _, runs| {
+            rows.for_each(|row| runs.extend(runs_of(islands, row)));
         })
     }
 
-    /// The shores of some pieces, sorted by row.
-    pub fn from_pieces(all: &[Piece], groups: &Groups, work: &'a Work) -> Result<Self> {
+    /// The tree of some runs, sorted by row.
+    pub fn from_runs(all: &[IslandRun], groups: &Groups, work: &'a Work) -> Result<Self> {
         let all = if groups.count == 0 { &[] } else { all };
         let slabs = slabs(all.chunk_by(|a, b| a.row == b.row).map(|row| (row[0].row, row.len())));
-        Self::new(slabs, groups, work, |_, range, pieces| pieces.extend_from_slice(&all[range]))
+        Self::new(slabs, groups, work, |_, range, runs| runs.extend_from_slice(&all[range]))
     }
 
     fn new(
         slabs: Vec<(Range<u32>, Range<usize>)>,
         groups: &Groups,
         work: &'a Work,
-        fetch: impl Fn(Range<u32>, Range<usize>, &mut Vec<Piece>) + Sync,
+        fetch: impl Fn(Range<u32>, Range<usize>, &mut Vec<IslandRun>) + Sync,
     ) -> Result<Self> {
-        let pieces = slabs.last().map_or(0, |(_, pieces)| pieces.end as u64);
-        work.reserve(28 * pieces + 48 * u64::from(groups.islands), "searching for gaps")?;
+        let runs = slabs.last().map_or(0, |(_, runs)| runs.end as u64);
+        work.reserve(28 * runs + 48 * u64::from(groups.islands), "searching for gaps")?;
         let built = work.map_with(
             (0..).zip(slabs),
-            12 * pieces,
+            12 * runs,
             Sorter::default,
             |sorter, (slab, (rows, range))| {
-                sorter.pieces.clear();
+                sorter.runs.clear();
                 let between = [rows.start, rows.end - 1];
-                fetch(rows, range, &mut sorter.pieces);
+                fetch(rows, range, &mut sorter.runs);
                 sorter.sort(groups);
-                Ok((Slab::new(&sorter.pieces, between), cut_leaves(slab, &sorter.pieces, groups)))
+                Ok((Slab::new(&sorter.runs, between), cut_leaves(slab, &sorter.runs, groups)))
             },
         )?;
         let (slabs, leaves): (Vec<_>, Vec<_>) = built.into_iter().unzip();
@@ -100,14 +100,7 @@ impl<'a> Shores<'a> {
             entry.group
         });
         let leaves = leaves.iter().flatten().map(|&(_, leaf)| leaf).collect();
-        Ok(Self {
-            slabs,
-            leaves,
-            tree: Tree::new(&entries),
-            work,
-            abutting: groups.abutting,
-            pieces,
-        })
+        Ok(Self { slabs, leaves, tree: Tree::new(&entries), work, abutting: groups.abutting, runs })
     }
 
     #[inline(always)]
@@ -126,10 +119,12 @@ impl<'a> Shores<'a> {
     }
 
     /// For each slab, a cost that no gap from it is below.
-    pub fn floors(&self, gauge: &Gauge) -> Vec<f64> {
+    pub fn floors(&self, metric: &GapMetric) -> Vec<f64> {
         self.slabs
             .iter()
-            .map(|Slab { between: [top, bottom], .. }| gauge.floor(*top..bottom + 1, self.abutting))
+            .map(|Slab { between: [top, bottom], .. }| {
+                metric.floor(*top..bottom + 1, self.abutting)
+            })
             .collect()
     }
 
@@ -146,16 +141,16 @@ impl<'a> Shores<'a> {
         let leaves = self.leaves.len();
         self.work.begin("measuring gaps", Some(leaves as u64));
         let size = (leaves / 16).clamp(32, BATCH);
-        self.work.map((0..leaves).step_by(size), 20 * self.pieces, |first| {
+        self.work.map((0..leaves).step_by(size), 20 * self.runs, |first| {
             let batch = first as u32..leaves.min(first + size) as u32;
             self.work.advance(batch.len() as u64);
             search(batch)
         })
     }
 
-    /// Gives each piece the owner `new_owners[its owner]`.
+    /// Gives each run the owner `new_owners[its owner]`.
     pub fn reassign(&mut self, new_owners: &[u32]) -> Result<()> {
-        self.work.map(&mut self.slabs, self.pieces, |slab| {
+        self.work.map(&mut self.slabs, self.runs, |slab| {
             slab.owners.iter_mut().for_each(|owner| *owner = new_owners[*owner as usize]);
             Ok(())
         })?;
@@ -169,7 +164,7 @@ impl<'a> Shores<'a> {
         Ok(())
     }
 
-    /// The number of pieces that each owner has, up to `u32::MAX`.
+    /// The number of runs that each owner has, up to `u32::MAX`.
     pub fn sizes(&self, owners: u32) -> Vec<u32> {
         let mut sizes = vec![0u32; owners as usize + 1];
         for &owner in self.slabs.iter().flat_map(|slab| &slab.owners) {
@@ -181,14 +176,14 @@ impl<'a> Shores<'a> {
 
 /// The runs of a row.
 #[inline]
-pub(crate) fn pieces_of(islands: &Islands, row: u32) -> impl Iterator<Item = Piece> {
-    let piece = move |(span, owner): (Span, u32)| Piece {
+pub(crate) fn runs_of(islands: &Islands, row: u32) -> impl Iterator<Item = IslandRun> {
+    let run = move |(span, owner): (Span, u32)| IslandRun {
         row,
         left: span.start,
         right: span.end - 1,
         owner,
     };
-    islands.row(row).iter().map(piece)
+    islands.row(row).iter().map(run)
 }
 
 /// Cuts rows, given with their numbers of runs, into slabs: the rows and the runs of each.
@@ -213,15 +208,15 @@ fn slabs(rows: impl Iterator<Item = (u32, usize)>) -> Vec<(Range<u32>, Range<usi
 }
 
 impl Slab {
-    fn new(pieces: &[Piece], between: [u32; 2]) -> Self {
-        fn field<T: Default + Copy>(pieces: &[Piece], get: impl Fn(&Piece) -> T) -> Vec<T> {
-            pieces.iter().map(get).chain([T::default(); LANES]).collect()
+    fn new(runs: &[IslandRun], between: [u32; 2]) -> Self {
+        fn field<T: Default + Copy>(runs: &[IslandRun], get: impl Fn(&IslandRun) -> T) -> Vec<T> {
+            runs.iter().map(get).chain([T::default(); LANES]).collect()
         }
         Self {
-            rows: field(pieces, |piece| piece.row as i32),
-            lefts: field(pieces, |piece| piece.left as i32),
-            rights: field(pieces, |piece| piece.right as i32),
-            owners: field(pieces, |piece| piece.owner),
+            rows: field(runs, |run| run.row as i32),
+            lefts: field(runs, |run| run.left as i32),
+            rights: field(runs, |run| run.right as i32),
+            owners: field(runs, |run| run.owner),
             between,
         }
     }
@@ -229,23 +224,23 @@ impl Slab {
 
 #[derive(Default)]
 struct Sorter {
-    pieces: Vec<Piece>,
-    spare: Vec<Piece>,
+    runs: Vec<IslandRun>,
+    spare: Vec<IslandRun>,
 }
 
 impl Sorter {
     /// Sorts by group, then column, then row, and drops the islands that have no group.
     fn sort(&mut self, groups: &Groups) {
-        let Self { pieces, spare } = self;
-        let width = pieces.iter().map(|piece| piece.right).max().unwrap_or(0) as usize;
-        let shift = COLUMN_BITS.max((width / pieces.len().max(1) + 1).ilog2());
-        sort_by_small_key(pieces, spare, (width >> shift) + 1, |piece| {
-            piece.left.midpoint(piece.right) >> shift
+        let Self { runs, spare } = self;
+        let width = runs.iter().map(|run| run.right).max().unwrap_or(0) as usize;
+        let shift = COLUMN_BITS.max((width / runs.len().max(1) + 1).ilog2());
+        sort_by_small_key(runs, spare, (width >> shift) + 1, |run| {
+            run.left.midpoint(run.right) >> shift
         });
         if groups.is_by_class() {
-            let group = |piece: &Piece| groups.get(piece.owner).unwrap_or(groups.count);
-            sort_by_small_key(pieces, spare, groups.count as usize + 1, group);
-            pieces.truncate(pieces.partition_point(|piece| group(piece) < groups.count));
+            let group = |run: &IslandRun| groups.get(run.owner).unwrap_or(groups.count);
+            sort_by_small_key(runs, spare, groups.count as usize + 1, group);
+            runs.truncate(runs.partition_point(|run| group(run) < groups.count));
         }
     }
 }
@@ -275,17 +270,17 @@ fn sort_by_small_key<T: Copy + Default>(
     std::mem::swap(items, spare);
 }
 
-fn cut_leaves(slab: u32, pieces: &[Piece], groups: &Groups) -> Vec<(Entry, Leaf)> {
-    let mut leaves = Vec::with_capacity(pieces.len() / LANES + 1);
+fn cut_leaves(slab: u32, runs: &[IslandRun], groups: &Groups) -> Vec<(Entry, Leaf)> {
+    let mut leaves = Vec::with_capacity(runs.len() / LANES + 1);
     let mut start = 0;
-    while let Some(first) = pieces.get(start) {
+    while let Some(first) = runs.get(start) {
         let group = groups.get(first.owner);
-        let mut leaf = &pieces[start..pieces.len().min(start + LANES)];
+        let mut leaf = &runs[start..runs.len().min(start + LANES)];
         if groups.get(leaf[leaf.len() - 1].owner) != group {
-            leaf = &leaf[..leaf.partition_point(|piece| groups.get(piece.owner) == group)];
+            leaf = &leaf[..leaf.partition_point(|run| groups.get(run.owner) == group)];
         }
-        let extent = leaf.iter().map(Piece::extent).fold(first.extent(), Extent::union);
-        let owner = sole_owner(leaf.iter().map(|piece| piece.owner));
+        let extent = leaf.iter().map(IslandRun::extent).fold(first.extent(), Extent::union);
+        let owner = sole_owner(leaf.iter().map(|run| run.owner));
         let entry = Entry { extent, owner, group: group.unwrap_or_default(), tier: slab, leaf: 0 };
         leaves.push((entry, Leaf { slab, start: start as u32, len: leaf.len() as u32 }));
         start += leaf.len();
@@ -293,7 +288,7 @@ fn cut_leaves(slab: u32, pieces: &[Piece], groups: &Groups) -> Vec<(Entry, Leaf)
     leaves
 }
 
-impl Piece {
+impl IslandRun {
     #[inline(always)]
     pub fn extent(&self) -> Extent {
         Extent {

@@ -1,8 +1,8 @@
-//! Rough bounds for sixteen runs or boxes at once, which sift out most pairs before any is measured.
+//! Rough bounds for sixteen runs or boxes at once, which rule out most pairs before any is measured.
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
-use super::{Extent, Gauge, gauge::Form};
+use super::{Extent, GapMetric, metric::Form};
 use crate::{Connectivity, simd::ones};
 
 /// How many runs are compared with a box at once.
@@ -78,7 +78,7 @@ pub(crate) fn lowest<S: Simd>(values: f32x16<S>) -> u32 {
     values.simd_eq(values.reduce_min()).to_bitmask().trailing_zeros()
 }
 
-impl Gauge<'_> {
+impl GapMetric<'_> {
     /// For each lane, a bound on the cost to `extent`, which may be a rounding error too high.
     #[inline(always)]
     pub fn rough_bounds<S: Simd>(&self, simd: S, lanes: &Boxes, extent: Extent) -> f32x16<S> {

@@ -130,7 +130,7 @@ pub(super) enum Form<'a> {
 }
 
 /// A metric and a rule for gaps, on one grid.
-pub(crate) struct Gauge<'a> {
+pub(crate) struct GapMetric<'a> {
     pub(super) form: Form<'a>,
     ground: Option<&'a Ground>,
     /// 1 where gaps run between cells' edges, else 0.
@@ -140,7 +140,7 @@ pub(crate) struct Gauge<'a> {
     grid: Grid,
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> GapMetric<'a> {
     pub fn new(metric: &'a Metric, rule: GapRule, grid: Grid) -> Result<Self> {
         metric.check(grid)?;
         let ground = match metric {
