@@ -5,6 +5,7 @@ pub mod crossings;
 pub mod distances;
 pub mod gaps;
 mod map;
+pub mod network;
 pub mod projections;
 pub mod shapes;
 pub mod strategies;
