@@ -1,8 +1,13 @@
 //! What the options and a map's header settle between them, before any cell is read.
 
-use archipel::{GapRule, Grid, Ground, Metric, Opt, Rules, Surface, Table, Work, message};
+use std::sync::Arc;
+
+use archipel::{
+    GapRule, Grid, Ground, Metric, Opt, Projected, Rules, Surface, Table, Work, message,
+};
 
 use crate::geometry::Orientation;
+use crate::quantity::metres;
 use crate::{CellSize, Error, Georeference, MetricName, Note, Quantity, Result, Settings, Unit};
 
 /// What a map states about itself.
@@ -52,6 +57,14 @@ impl Frame {
             }
             (georeference, None) => georeference,
         };
+        match &layout.georeference {
+            Some(georeference) if settings.planar => georeference.check_planar()?,
+            None if settings.planar => {
+                let cause = " keeps a projection's plane, and this map has no coordinates";
+                return Err(Error::wrong_call(message![Opt::Planar, cause]));
+            }
+            _ => {}
+        }
         let has_size = layout.georeference.is_some() || layout.cell_size.is_some();
         let by_map = if has_size { MetricName::Euclidean } else { MetricName::Steps };
         let metric = settings.chosen_metric()?.unwrap_or(by_map);
@@ -76,7 +89,7 @@ impl Frame {
         if let (Some(georeference), Some(rows)) = (measured_by, rows) {
             georeference.check_measurable(rows, cols)?;
         }
-        let note = measured_by.and_then(Georeference::unit_note);
+        let note = measured_by.and_then(|place| place.unit_note(settings.planar));
         frame.notes.extend(note);
         Ok(frame)
     }
@@ -118,15 +131,45 @@ impl Frame {
     /// The true size of the cells, whatever the metric.
     pub(crate) fn ground(&self, grid: Grid, work: &Work) -> Result<Ground> {
         match (self.sized_by(), self.cell_size()) {
+            (Some(georeference), _) if self.settings.planar => {
+                georeference.check_measurable(grid.rows.into(), grid.cols.into())?;
+                georeference.plane()
+            }
             (Some(georeference), _) => georeference.ground(grid, work),
             (None, Some(size)) => size.ground(),
             (None, None) => Ok(Ground::default()),
         }
     }
 
+    /// Where the cells are, if some of them lie off the Earth and so are nodata.
+    pub fn partly_on_earth(
+        &self,
+        rows: u64,
+        cols: u64,
+        work: &Work,
+    ) -> Result<Option<Arc<Projected>>> {
+        let Some(place) = self.georeference().filter(|_| !self.settings.planar) else {
+            return Ok(None);
+        };
+        let grid = Grid::new(rows, cols, self.rules.connectivity, self.rules.wrap)?;
+        place.partly_on_earth([grid.rows, grid.cols], work)
+    }
+
+    /// What a raster of the map states: its georeference, or else its cell size.
+    pub(crate) fn raster_place(&self) -> Option<Georeference> {
+        let sized = self.cell_size().map(|size| {
+            Georeference::of_cell_size(
+                [size.width, size.height],
+                size.unit.as_deref().and_then(metres),
+            )
+        });
+        self.georeference().cloned().or(sized)
+    }
+
     /// How a picture shows the map, whatever the metric.
     pub(crate) fn orientation(&self, grid: Grid) -> Orientation {
-        let placed = self.georeference().map(|place| place.posture(grid.rows)).unwrap_or_default();
+        let placed =
+            self.georeference().map(|place| place.orientation(grid.rows)).unwrap_or_default();
         let aspect = self.cell_size().map_or(placed.aspect, |size| size.width / size.height);
         Orientation { aspect, ..placed }
     }

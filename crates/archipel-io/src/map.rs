@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use archipel::{Cell, GapRule, Ground, Islands, Metric, Opt, RowSource, Table, Work};
+use archipel::{Cell, GapRule, Ground, Grouping, Islands, Metric, Opt, RowSource, Table, Work};
 
 use crate::draw::Scene;
 use crate::geometry::Orientation;
+use crate::georef::{OnEarth, neighbours_over_rim};
 use crate::read::{self, Input, Opened};
 use crate::{Error, Frame, Georeference, Layout, Note, Result, Settings, Unit};
 
@@ -42,17 +43,32 @@ impl Map {
         let frame = Frame::new(layout.into(), settings, source.rows(), source.cols() as u64)?;
         let find =
             if settings.job.needs_nodata { Islands::find_with_nodata } else { Islands::find };
-        let mut islands = find(source, frame.rules(), work)?;
+        let (rows, cols) = (source.rows().unwrap_or(0), source.cols() as u64);
+        let (mut islands, rim) = match frame.partly_on_earth(rows, cols, work)? {
+            Some(earth) => {
+                // No walk passes over the rim, so its pieces are joined only where they are counted.
+                let joins =
+                    settings.wrap != Some(false) && settings.job.grouping == Grouping::ByClass;
+                let rim = joins.then(|| neighbours_over_rim(&earth, settings.connectivity));
+                (find(&mut OnEarth::new(source, earth), frame.rules(), work)?, rim)
+            }
+            None => (find(source, frame.rules(), work)?, None),
+        };
         let has_classes = settings.selects() && !islands.numbering().looks_like_labels();
         if settings.objects {
             islands = islands.into_objects()?;
         }
         let metric = frame.metric(islands.grid(), work)?;
-        Self { islands, metric, frame: Arc::new(frame), has_classes }.select()
+        Self { islands, metric, frame: Arc::new(frame), has_classes }.select(rim.as_deref())
     }
 
     /// Leaves out the land that lacks the clearance, and then the islands that lack the area.
-    fn select(mut self) -> Result<Self> {
+    /// Pieces that meet at a pair of cells of the `rim` are one island.
+    fn select(mut self, rim: Option<&[[Cell; 2]]>) -> Result<Self> {
+        let joined = |islands: Islands| match rim {
+            Some(pairs) => islands.joined_at(pairs.iter().copied()),
+            None => Ok(islands),
+        };
         let Settings { clearance, min_area, .. } = *self.frame.settings();
         if let Some(radius) = clearance {
             let metric = self.metric_for(radius.unit)?;
@@ -63,10 +79,11 @@ impl Map {
             };
             self.islands = archipel::with_clearance(&self.islands, &ground, radius)?;
         }
+        self.islands = joined(self.islands)?;
         if let Some(area) = min_area {
             let metric = self.metric_for(area.unit)?;
             let area = area.under(&metric, Opt::MinArea)?;
-            self.islands = archipel::with_min_area(&self.islands, &metric, area)?;
+            self.islands = joined(archipel::with_min_area(&self.islands, &metric, area)?)?;
         }
         Ok(self)
     }

@@ -89,11 +89,13 @@ impl Crs {
     pub(super) fn named(name: &str, metres: f64) -> Self {
         // GDAL without its database turns every system into a local one, and keeps the name.
         let registered = registry::code_by_name(name).and_then(|code| Self::from_code(code).ok());
-        registered.unwrap_or_else(|| Self {
-            is_local: true,
-            wkt: Some(wkt::local(name, metres)),
-            ..Self::new(Axes::Lengths { metres_per_unit: Some(metres) }, None)
-        })
+        registered.unwrap_or_else(|| Self::local(name, Some(metres)))
+    }
+
+    pub(super) fn local(name: &str, metres_per_unit: Option<f64>) -> Self {
+        let wkt = Some(wkt::local(name, metres_per_unit));
+        let keys = Some(geokeys::of_local(name, metres_per_unit));
+        Self { is_local: true, wkt, keys, ..Self::new(Axes::Lengths { metres_per_unit }, None) }
     }
 
     /// The ellipsoid's equatorial radius in metres and its flattening; WGS 84's if none is stated.

@@ -1,6 +1,10 @@
 //! From a georeference to the ground that lengths are measured on.
 
-use archipel::{Ellipsoid, Globe, Grid, Ground, Message, Opt, Parallel, Projected, Work, message};
+use std::sync::Arc;
+
+use archipel::{
+    Ellipsoid, Globe, Grid, Ground, Message, Opt, Parallel, Projected, Surface, Work, message,
+};
 
 use super::crs::Axes;
 use super::projection::Projection;
@@ -67,7 +71,7 @@ impl Georeference {
     }
 
     /// How a picture shows the map. Cells in degrees get the shape of the middle row's.
-    pub(crate) fn posture(&self, rows: u32) -> Orientation {
+    pub(crate) fn orientation(&self, rows: u32) -> Orientation {
         let [a, _, _, _, e, f] = self.transform;
         let latitude = self.degrees_per_unit().map(|unit| (f + e * f64::from(rows) / 2.0) * unit);
         let (width, height) = self.cell_size();
@@ -142,15 +146,14 @@ impl Georeference {
     }
 
     /// What the user should know about lengths on this map.
-    pub(crate) fn unit_note(&self) -> Option<Note> {
+    pub(crate) fn unit_note(&self, is_planar: bool) -> Option<Note> {
         if let Some(cause) = self.unknown_unit() {
             let has_none = self.crs.is_none() && self.crs_fault.is_none();
             let note = if has_none { Note::Default } else { Note::Doubt };
             let effect = ", so lengths are in the unit of its coordinates (";
             return Some(note(message![cause, effect, Opt::Crs, " can name it)"]));
         }
-        let is_projected = self.metres_per_unit().is_some() && !self.crs.as_ref()?.is_local;
-        let cause = self.projection().err().filter(|_| is_projected)?;
+        let cause = self.projection().err().filter(|_| self.is_projected() && !is_planar)?;
         let effect = ", so lengths are those of its plane, and may not be true on the ground (";
         Some(Note::Doubt(message![cause, effect, Opt::Planar, " accepts that)"]))
     }
@@ -204,9 +207,41 @@ impl Georeference {
                 self.globe(grid, &|row| latitude(row).unwrap_or(pole(row)), work)
             }
             Model::Projected(projection) => {
-                self.projected(projection, [grid.rows, grid.cols], work)
+                let ground = self.projected(projection, [grid.rows, grid.cols], work)?;
+                if grid.cells() > 0 && on_earth(&ground).is_none() {
+                    return Err(Error::unusable(message![
+                        "no cell of the map lies on the Earth in its CRS: mend that, or give ",
+                        Opt::Planar
+                    ]));
+                }
+                Ok(ground)
             }
         }
+    }
+
+    /// Where the cells are, if some of them lie on the Earth and some off it.
+    pub(crate) fn partly_on_earth(
+        &self,
+        size: [u32; 2],
+        work: &Work,
+    ) -> Result<Option<Arc<Projected>>> {
+        let Ok(Model::Projected(projection)) = self.model(size) else { return Ok(None) };
+        let is_cut = |earth: &Arc<Projected>| {
+            (0..size[0]).any(|row| earth.on_earth(row).first() != Some(&(0..size[1])))
+        };
+        Ok(on_earth(&self.projected(projection, size, work)?).filter(is_cut))
+    }
+
+    /// Refuses a system that has no plane to measure on.
+    pub(crate) fn check_planar(&self) -> Result<()> {
+        let cause = " keeps a projection's plane, and this map is in longitude and latitude";
+        self.degrees_per_unit()
+            .map_or(Ok(()), |_| Err(Error::wrong_call(message![Opt::Planar, cause])))
+    }
+
+    /// Whether the coordinates are those of a projection of the Earth.
+    pub fn is_projected(&self) -> bool {
+        self.metres_per_unit().is_some() && self.crs.as_ref().is_some_and(|crs| !crs.is_local)
     }
 
     /// The map's own plane, in the unit of its coordinates.
@@ -225,16 +260,23 @@ impl Georeference {
     }
 
     fn projected(&self, projection: Projection, size: [u32; 2], work: &Work) -> Result<Ground> {
+        if let Some(made) = self.projected.get()
+            && matches!(made.surface(), Surface::Projected(earth) if earth.size() == size)
+        {
+            return Ok(made.clone());
+        }
         let ((radius, flattening), [rows, cols]) = (self.ellipsoid()?, size);
         let place = self.clone();
         let angles = move |row, col| place.angles(&projection, row, col);
         let earth = Projected::new(Ellipsoid::new(radius, flattening)?, rows, cols, angles, work)?;
-        if cols > 0 && rows > 0 && (0..rows).all(|row| earth.on_earth(row).is_empty()) {
-            return Err(Error::unusable(message![
-                "no cell of the map lies on the Earth in its CRS: mend that, or measure with ",
-                Opt::Planar
-            ]));
-        }
-        Ok(Ground::projected(earth))
+        let ground = Ground::projected(earth);
+        self.projected.get_or_init(|| ground.clone());
+        Ok(ground)
     }
+}
+
+/// A projected ground's cells, if any of them is on the Earth.
+fn on_earth(ground: &Ground) -> Option<Arc<Projected>> {
+    let Surface::Projected(earth) = ground.surface() else { return None };
+    (0..earth.size()[0]).any(|row| !earth.on_earth(row).is_empty()).then(|| Arc::clone(earth))
 }

@@ -5,21 +5,27 @@ mod crs;
 pub(crate) mod geokeys;
 mod ground;
 mod lonlat;
+mod off_earth;
 mod proj;
 mod projection;
 mod registry;
+mod rim;
 mod scale;
 pub(crate) mod sidecar;
 mod wkt;
 mod world;
 
-use archipel::{Opt, message};
+use std::sync::OnceLock;
+
+use archipel::{Ground, Opt, message};
 use geotiff_core::transform::GeoTransform;
 
 pub(crate) use crs::Crs;
 pub(crate) use geokeys::GeoKeys;
 pub(crate) use ground::UNNAMED_UNIT;
 pub use lonlat::LonLat;
+pub(crate) use off_earth::OnEarth;
+pub(crate) use rim::neighbours_over_rim;
 
 use crate::{Error, Result};
 use proj::ProjString;
@@ -42,6 +48,8 @@ pub struct Georeference {
     crs: Option<Crs>,
     /// Why a CRS that the map states could not be used.
     crs_fault: Option<String>,
+    /// The ground under a distorted projection, which is costly enough to be made only once.
+    projected: OnceLock<Ground>,
 }
 
 impl Georeference {
@@ -50,7 +58,17 @@ impl Georeference {
     /// EPSG or ESRI code, a PROJ string or WKT. A CRS that can't be understood counts as missing.
     pub fn new(transform: [f64; 6], crs: Option<&str>) -> Self {
         let crs = crs.filter(|text| !text.trim().is_empty()).map(Crs::parse).transpose();
-        Self { transform, crs_fault: crs.as_ref().err().cloned(), crs: crs.ok().flatten() }
+        let crs_fault = crs.as_ref().err().cloned();
+        Self { transform, crs_fault, crs: crs.ok().flatten(), projected: OnceLock::new() }
+    }
+
+    fn in_crs(transform: [f64; 6], crs: Crs) -> Self {
+        Self { crs: Some(crs), ..Self::new(transform, None) }
+    }
+
+    /// A grid with cells of this size, on a plane of its own.
+    pub(crate) fn of_cell_size([width, height]: [f64; 2], metres_per_unit: Option<f64>) -> Self {
+        Self::in_crs([width, 0.0, 0.0, 0.0, -height, 0.0], Crs::local("grid", metres_per_unit))
     }
 
     /// The affine transform, in the order that [`Self::new`] takes.
@@ -85,7 +103,7 @@ impl Georeference {
     pub(crate) fn with_missing_crs(self, crs: Crs) -> Result<Self> {
         /// About a kilometre, which is more than datums differ by.
         const SAME_PLACE_DEGREES: f64 = 0.01;
-        let given = Self { transform: self.transform, crs: Some(crs), crs_fault: None };
+        let given = Self::in_crs(self.transform, crs);
         let place = |of: &Self| of.lon_lat().and_then(|converter| converter.at(0.0, 0.0));
         let is_in_angles = |of: &Self| of.degrees_per_unit().is_some();
         let agrees = match (place(&self), place(&given)) {

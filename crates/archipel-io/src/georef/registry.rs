@@ -84,8 +84,10 @@ pub(super) fn code_by_name(name: &str) -> Option<u32> {
     line.split_once('\t')?.0.parse().ok()
 }
 
+const NO_CODE: u16 = u16::MAX;
+
 /// Units of length: the EPSG code, PROJ's name, and metres.
-const LENGTHS: [(u16, &str, f64); 13] = [
+const LENGTHS: [(u16, &str, f64); 15] = [
     (9001, "m", 1.0),
     (9002, "ft", 0.3048),
     (9003, "us-ft", 1200.0 / 3937.0),
@@ -99,6 +101,8 @@ const LENGTHS: [(u16, &str, f64); 13] = [
     (9098, "link", 0.201_168),
     (1025, "mm", 0.001),
     (1033, "cm", 0.01),
+    (NO_CODE, "µm", 1e-6),
+    (NO_CODE, "nm", 1e-9),
 ];
 
 pub(super) fn metres_by_code(code: u16) -> Option<f64> {
@@ -109,10 +113,17 @@ pub(super) fn metres_by_name(name: &str) -> Option<f64> {
     LENGTHS.iter().find(|unit| unit.1 == name).map(|unit| unit.2)
 }
 
+fn unit_of(metres: f64) -> Option<(u16, &'static str, f64)> {
+    LENGTHS.into_iter().find(|unit| (unit.2 / metres - 1.0).abs() < 1e-7)
+}
+
 /// The name of the unit that is this many metres long.
 pub(super) fn unit_name(metres: f64) -> String {
-    let known = LENGTHS.iter().find(|unit| (unit.2 / metres - 1.0).abs() < 1e-7);
-    known.map_or_else(|| format!("units of {metres} m"), |unit| unit.1.to_owned())
+    unit_of(metres).map_or_else(|| format!("units of {metres} m"), |unit| unit.1.to_owned())
+}
+
+pub(super) fn unit_code(metres: f64) -> Option<u16> {
+    unit_of(metres).map(|unit| unit.0).filter(|&code| code != NO_CODE)
 }
 
 pub(super) fn degrees_by_code(code: u16) -> Option<f64> {

@@ -111,9 +111,10 @@ fn parse_local(wkt: &str) -> Option<Crs> {
     is_length.then(|| Crs::named(name, metres))
 }
 
-pub(super) fn local(name: &str, metres: f64) -> String {
-    let (name, unit) = (name.replace('"', "\"\""), registry::unit_name(metres));
-    format!(r#"LOCAL_CS["{name}",UNIT["{}",{metres}]]"#, if unit == "m" { "metre" } else { &unit })
+pub(super) fn local(name: &str, metres: Option<f64>) -> String {
+    let unit = metres.map_or("unknown".into(), registry::unit_name);
+    let (name, unit) = (name.replace('"', "\"\""), if unit == "m" { "metre" } else { &unit });
+    format!(r#"LOCAL_CS["{name}",UNIT["{unit}",{}]]"#, metres.unwrap_or(1.0))
 }
 
 /// Cites the PROJ string inside WKT, in the way that GDAL does.

@@ -65,7 +65,7 @@ pub fn write_labels(map: &Map, RasterOutput { mut file, format }: RasterOutput) 
     match format {
         RasterFormat::Npy => npy::write_labels(&mut file, islands),
         RasterFormat::GeoTiff => {
-            geotiff::write_labels(file, islands, geo_tags(map.georeference())?)
+            geotiff::write_labels(file, islands, geo_tags(map.frame().raster_place().as_ref())?)
         }
     }
 }
@@ -97,7 +97,7 @@ impl<T: Sample> RasterWriter<T> {
                 Sink::Npy(file)
             }
             RasterFormat::GeoTiff => {
-                let mut tags = geo_tags(map.georeference())?;
+                let mut tags = geo_tags(map.frame().raster_place().as_ref())?;
                 tags.extend(
                     nodata.map(|text| Tag::new(TAG_GDAL_NODATA, TagValue::Ascii(text.into()))),
                 );

@@ -2,6 +2,7 @@
 
 mod band;
 mod forest;
+mod joined;
 mod label;
 mod members;
 mod numbering;

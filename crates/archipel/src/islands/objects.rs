@@ -8,8 +8,8 @@ use crate::{Error, Opt, Result, message};
 /// The connected pieces of some objects.
 #[derive(Debug)]
 pub(super) struct Pieces {
-    islands: Islands,
-    object_of_piece: Vec<u32>,
+    pub islands: Islands,
+    pub object_of_piece: Vec<u32>,
 }
 
 impl Islands {

@@ -9,9 +9,8 @@ impl Islands {
     /// The islands for which `keep` holds, in the same order. The cells of the rest are not land.
     pub fn retain(&self, keep: &dyn Fn(u32) -> bool) -> Result<Self> {
         if let Some((pieces, object_of_piece)) = self.pieces() {
-            return pieces
-                .retain(&|piece| keep(object_of_piece[piece as usize - 1]))?
-                .into_objects();
+            let kept = pieces.retain(&|piece| keep(object_of_piece[piece as usize - 1]))?;
+            return if self.numbering.are_objects() { kept.into_objects() } else { Ok(kept) };
         }
         self.work.reserve(self.bytes() + 16 * u64::from(self.count()), "dropping islands")?;
         let kept: Vec<u32> = (1..=self.count()).filter(|&island| keep(island)).collect();

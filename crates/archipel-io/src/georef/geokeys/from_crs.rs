@@ -3,7 +3,7 @@
 use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory, GeoKeyValue};
 
 use super::*;
-use crate::georef::crs::Axes;
+use crate::georef::{crs::Axes, registry};
 use crate::{Error, Result};
 
 /// GDAL reads a citation into a buffer of this size.
@@ -58,6 +58,17 @@ pub fn of_unit(axes: Axes) -> GeoKeyDirectory {
     let mut keys = of_shorts(&[(MODEL_TYPE, PROJECTED), (PROJECTED_CRS, USER_DEFINED)]);
     if let Axes::Lengths { metres_per_unit: Some(metres) } = axes {
         keys.set(LINEAR_UNITS, GeoKeyValue::Short(USER_DEFINED));
+        keys.set(LINEAR_UNIT_SIZE, GeoKeyValue::Double(vec![metres]));
+    }
+    keys
+}
+
+/// A plane of its own. A unit that is user-defined and has no size is unnamed.
+pub fn of_local(name: &str, metres: Option<f64>) -> GeoKeyDirectory {
+    let code = metres.and_then(registry::unit_code);
+    let mut keys = of_shorts(&[(LINEAR_UNITS, code.unwrap_or(USER_DEFINED))]);
+    keys.set(CITATION, GeoKeyValue::Ascii(name.into()));
+    if let (Some(metres), None) = (metres, code) {
         keys.set(LINEAR_UNIT_SIZE, GeoKeyValue::Double(vec![metres]));
     }
     keys

@@ -4,7 +4,7 @@ mod from_crs;
 mod to_crs;
 
 pub(crate) use from_crs::GeoKeys;
-pub(super) use from_crs::{of_code, of_unit, of_wkt, tag_values};
+pub(super) use from_crs::{of_code, of_local, of_unit, of_wkt, tag_values};
 pub(crate) use to_crs::read;
 
 const MODEL_TYPE: u16 = 1024;

@@ -46,7 +46,12 @@ fn stated(keys: &GeoKeyDirectory) -> Option<Crs> {
     if !is_projected {
         // GDAL writes "metre" for a system that it could not identify, so a unit alone is no CRS.
         let name = keys.get_ascii(CITATION).filter(|name| !name.eq_ignore_ascii_case("unknown"));
-        return Some(Crs::named(name?, stated_unit?));
+        return match (keys.get_short(LINEAR_UNITS)?, stated_unit) {
+            (USER_DEFINED, None) => Some(Crs::local(name?, None)),
+            // This is how GDAL writes a unit that it does not know.
+            (USER_DEFINED, Some(1.0)) => None,
+            (_, metres) => Some(Crs::named(name?, metres?)),
+        };
     }
     let (proj, own_unit) = match registered {
         Some(Crs { proj, axes: Axes::Lengths { metres_per_unit }, .. }) => (proj, metres_per_unit),
