@@ -4,8 +4,10 @@
 //! seams. Time is linear in the cells, and memory in the runs.
 
 mod block;
+mod joiner;
 mod nodata;
 mod pack;
+mod planes;
 mod scanner;
 mod seams;
 mod spans;
@@ -55,7 +57,7 @@ impl Islands {
     ///
     /// Takes time linear in the cells, and keeps 12 bytes for each run of land within a row.
     pub fn find<'a>(source: &mut dyn RowSource<'a>, rules: &Rules, work: &Work) -> Result<Self> {
-        Self::read(source, rules, false, work)
+        Self::read(source, rules, false, None, work)
     }
 
     /// Like [`find`](Self::find), and also keeps the cells that are [`nodata`](Self::nodata), NaN
@@ -65,13 +67,15 @@ impl Islands {
         rules: &Rules,
         work: &Work,
     ) -> Result<Self> {
-        Self::read(source, rules, true, work)
+        Self::read(source, rules, true, None, work)
     }
 
-    fn read<'a>(
+    /// With `plane_rows`, the rows are those of a volume's planes, each of so many.
+    pub(crate) fn read<'a>(
         source: &mut dyn RowSource<'a>,
         rules: &Rules,
         keeps_nodata: bool,
+        plane_rows: Option<u32>,
         work: &Work,
     ) -> Result<Self> {
         let cols = grid::side(source.cols() as u64, "columns")?;
@@ -95,7 +99,9 @@ impl Islands {
         let scanners = || {
             let unknown =
                 keeps_nodata.then(|| Scanner::new(cols, &whole, &packing_flags, &unwatched));
-            (Scanner::new(cols, rules, &packing, work), unknown)
+            // A strip does not know where its planes start, so a volume's runs are joined later.
+            let joining = if plane_rows.is_some() { &whole } else { rules };
+            (Scanner::new(cols, joining, &packing, work), unknown)
         };
         let bands = work.map_with(strips, cost, scanners, |(land, unknown), (index, strip)| {
             land.sample = Sample::new(index);
@@ -119,7 +125,10 @@ impl Islands {
             unknown.extend(nodata.map(|band| *band));
             land
         });
-        let mut islands = seams::join(land.collect(), grid, rules.grouping, work)?;
+        let mut islands = match plane_rows.filter(|_| rules.grouping != Grouping::Whole) {
+            Some(rows) => planes::join(land.collect(), grid, rows, work)?,
+            None => seams::join(land.collect(), grid, rules.grouping, work)?,
+        };
         islands.no_land = no_land;
         if keeps_nodata {
             islands.nodata = Some(Arc::new(seams::join(unknown, grid, Grouping::Whole, work)?));

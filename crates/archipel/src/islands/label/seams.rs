@@ -23,6 +23,16 @@ pub(super) fn join(
         let count = bands.iter().any(|band| !band.spans.is_empty()).into();
         return Ok(Islands::new(grid, bands, count, Classes::All(1), work.clone()));
     }
+    number(bands, grid, work, &|bands, firsts, forest| join_pieces(bands, firsts, grid, forest))
+}
+
+/// Numbers the islands that `join` makes of the bands' pieces, given each band's first.
+pub(super) fn number(
+    mut bands: Vec<Band>,
+    grid: Grid,
+    work: &Work,
+    join: &dyn Fn(&[Band], &[u32], &mut Forest),
+) -> Result<Islands> {
     let mut first_pieces = Vec::with_capacity(bands.len());
     let mut pieces = 0u32;
     for band in &bands {
@@ -35,7 +45,7 @@ pub(super) fn join(
     work.reserve(12 * u64::from(pieces), "numbering the islands")?;
 
     let mut forest = Forest::new(pieces);
-    join_pieces(&bands, &first_pieces, grid, &mut forest);
+    join(&bands, &first_pieces, &mut forest);
     let count = forest.number();
     let numbers = forest.0;
     let classes = island_classes(&bands, &first_pieces, &numbers, count);
