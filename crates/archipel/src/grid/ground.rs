@@ -10,6 +10,7 @@ use crate::{Error, Result};
 pub struct Ground {
     surface: Surface,
     unit: String,
+    any_angle: bool,
 }
 
 /// What a map lies on.
@@ -54,24 +55,39 @@ pub struct CellShape {
 }
 
 impl Ground {
+    fn new(surface: Surface, unit: impl Into<String>) -> Self {
+        Self { surface, unit: unit.into(), any_angle: false }
+    }
+
     /// A plane of cells `width` by `height`, which must be from 1e-20 to 1e20.
     pub fn plane(width: f64, height: f64, unit: impl Into<String>) -> Result<Self> {
         match [width, height].into_iter().find(|size| !(1e-20..=1e20).contains(size)) {
             Some(size) => Err(Error::wrong_call(format!(
                 "a cell size must be above zero (from 1e-20 to 1e20), not {size:?}"
             ))),
-            None => Ok(Self { surface: Surface::Plane { width, height }, unit: unit.into() }),
+            None => Ok(Self::new(Surface::Plane { width, height }, unit)),
         }
     }
 
     /// An ellipsoid, measured in metres.
     pub fn globe(globe: Globe) -> Self {
-        Self { surface: Surface::Globe(Arc::new(globe)), unit: "m".into() }
+        Self::new(Surface::Globe(Arc::new(globe)), "m")
     }
 
     /// A projected map of an ellipsoid, measured in metres.
     pub fn projected(projected: Projected) -> Self {
-        Self { surface: Surface::Projected(Arc::new(projected)), unit: "m".into() }
+        Self::new(Surface::Projected(Arc::new(projected)), "m")
+    }
+
+    /// The same ground, on which walks head in any direction rather than make eight moves. Gaps,
+    /// areas and straight distances stay as they are.
+    pub fn at_any_angle(self) -> Self {
+        Self { any_angle: true, ..self }
+    }
+
+    /// Whether walks head in any direction.
+    pub fn is_any_angle(&self) -> bool {
+        self.any_angle
     }
 
     /// What the map lies on.
@@ -129,6 +145,6 @@ impl Ground {
 impl Default for Ground {
     /// Square cells of size 1, in the unit "cells".
     fn default() -> Self {
-        Self { surface: Surface::Plane { width: 1.0, height: 1.0 }, unit: "cells".into() }
+        Self::new(Surface::Plane { width: 1.0, height: 1.0 }, "cells")
     }
 }
