@@ -9,6 +9,7 @@ pub mod network;
 pub mod projections;
 pub mod shapes;
 pub mod strategies;
+pub mod volumes;
 pub mod walks;
 
 pub use map::Map;
