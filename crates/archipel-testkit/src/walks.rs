@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use archipel::{Cell, Connectivity, IslandDiameter, Metric};
+use archipel::{Cell, Connectivity, IslandDiameter, Metric, Surface};
 
 use crate::Map;
 
@@ -24,7 +24,12 @@ pub fn moves(map: &Map, metric: &Metric, from: Cell) -> Vec<(Cell, f64)> {
             Metric::Euclidean(ground)
                 if joined || ashore(down, 0).and(ashore(0, right)).is_some() =>
             {
-                moves.push((to, ground.distance(from.row, to.row, right.unsigned_abs())));
+                let centre = |cell: Cell| [cell.row.into(), cell.col.into()];
+                let length = match ground.surface() {
+                    Surface::Projected(projected) => projected.distance(centre(from), centre(to)),
+                    _ => ground.distance(from.row, to.row, right.unsigned_abs()),
+                };
+                moves.push((to, length));
             }
             _ => {}
         }

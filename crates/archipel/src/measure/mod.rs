@@ -19,7 +19,7 @@ pub use distance_rows::{DistanceRows, DistanceType, straight_distances};
 pub(crate) use links::links_of;
 pub use links::{Link, Links, find_links, nearest_islands};
 pub use outline::{Corner, Outline, Outlines};
-pub use path::{Path, path, path_lengths};
+pub use path::{Path, PathFinder, path, path_lengths};
 pub use selection::{with_clearance, with_min_area};
 pub(crate) use shapes::{Cover, Tally, Weights, shapes_of, tallies};
 pub use shapes::{Shape, shapes};

@@ -58,13 +58,18 @@ impl Diagonals {
         open: impl Fn((i32, i32)) -> Option<N>,
         mut each: impl FnMut(N, (i32, i32)),
     ) {
-        let mut make = {
+        self.try_each(
             #[inline(always)]
-            |index: usize, allowed: bool| {
+            |index, allowed| {
                 let to = if allowed { open(DIRECTIONS[index]) } else { None };
                 to.map(|to| each(to, DIRECTIONS[index])).is_some()
-            }
-        };
+            },
+        );
+    }
+
+    /// Calls `make(index, allowed)` for each of the [`DIRECTIONS`], which says if that cell is open.
+    #[inline(always)]
+    pub fn try_each(self, mut make: impl FnMut(usize, bool) -> bool) {
         let (up, left, right, down) = (make(0, true), make(1, true), make(2, true), make(3, true));
         make(4, self.allow(up, left));
         make(5, self.allow(up, right));

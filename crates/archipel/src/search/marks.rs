@@ -3,15 +3,15 @@
 use crate::{Result, Work};
 
 /// The nodes of a page, which are consecutive.
-pub(super) const PAGE: usize = 64;
+pub(crate) const PAGE: usize = 64;
 /// Values filled between two checks for a cancellation.
-pub(super) const FILL_CHUNK: usize = 1 << 21;
-pub(super) const WHAT: &str = "the search for shortest walks";
+pub(crate) const FILL_CHUNK: usize = 1 << 21;
+const WHAT: &str = "the search for shortest walks";
 
 /// Where each node's values lie in arrays that grow by a page when one of its nodes is first marked.
 /// Page 0 stands for all the others, and stays unmarked.
 #[derive(Default)]
-pub(super) struct Pages {
+pub(crate) struct Pages {
     /// The system supplies zeroed memory only as it is used.
     directory: Vec<u32>,
     in_use: Vec<usize>,

@@ -21,8 +21,8 @@ pub(crate) struct Queue<T> {
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        let buckets = std::iter::repeat_with(Vec::new).take(LEVELS << DIGIT).collect();
-        Self { floor: 0, ready: Vec::new(), buckets, filled: [0; LEVELS], levels: 0, len: 0 }
+        let (ready, buckets) = Default::default();
+        Self { floor: 0, ready, buckets, filled: [0; LEVELS], levels: 0, len: 0 }
     }
 }
 
@@ -58,6 +58,18 @@ impl<T: Copy> Queue<T> {
         self.ready.pop()
     }
 
+    /// Puts in `batch` all the items with the lowest key, earliest first, unless there are none.
+    #[inline(always)]
+    pub fn pop_all(&mut self, batch: &mut Vec<(u64, T)>) -> Option<()> {
+        if self.ready.is_empty() {
+            self.raise_floor()?;
+        }
+        self.len -= self.ready.len();
+        batch.clear();
+        std::mem::swap(&mut self.ready, batch);
+        Some(())
+    }
+
     #[inline(always)]
     fn place(&mut self, key: u64, item: T) {
         if key <= self.floor {
@@ -67,7 +79,11 @@ impl<T: Copy> Queue<T> {
         let digit = (key >> (level * DIGIT)) % (1 << DIGIT);
         self.filled[level as usize] |= 1 << digit;
         self.levels |= 1 << level;
-        self.buckets[(level << DIGIT) as usize + digit as usize].push((key, item));
+        let bucket = (level << DIGIT) as usize + digit as usize;
+        if bucket >= self.buckets.len() {
+            self.buckets.resize((level as usize + 1) << DIGIT, Vec::new());
+        }
+        self.buckets[bucket].push((key, item));
     }
 
     /// Makes the items with the lowest key ready, if there are any.

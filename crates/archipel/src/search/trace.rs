@@ -1,6 +1,7 @@
 //! Tracing a walk back from the costs that a search found.
 
 use super::Weight;
+use crate::{Cell, Result, Work};
 
 /// The nodes of a cheapest walk from `end` back to a source, both included.
 ///
@@ -24,4 +25,20 @@ pub(crate) fn walk_back<N: Copy, C: Weight>(
         });
         Some(best?.0)
     })
+}
+
+/// The cells of a walk that was traced back, from its start to its end.
+pub(crate) fn forward(back: impl Iterator<Item = Cell>, work: &Work) -> Result<Vec<Cell>> {
+    let mut cells = Vec::new();
+    for cell in back {
+        if cells.len() == cells.capacity() && cells.len() >= 1 << 10 {
+            work.reserve(2 * size_of_val(&cells[..]) as u64, "the cells of a walk")?;
+        }
+        if cells.len() % (1 << 16) == 1 << 15 {
+            work.check()?;
+        }
+        cells.push(cell);
+    }
+    cells.reverse();
+    Ok(cells)
 }

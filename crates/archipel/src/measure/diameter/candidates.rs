@@ -2,7 +2,8 @@
 
 use crate::{
     Result, Work,
-    search::{Cost, IslandSearch, Line, Spot, Stretch, Terrain},
+    search::{Allowance, Cost, Line, LinkedIsland, RunCell, RunPart, fast::IslandSearch},
+    work::Pace,
 };
 
 /// The most sources whose costs are kept.
@@ -14,26 +15,26 @@ const MAX_ROUGH_SOURCES: usize = 16;
 
 /// Candidates side by side, whose costs from each source lie on one line, or on a globe just under it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Piece {
-    pub cells: Stretch,
+pub(super) struct Segment {
+    pub cells: RunPart,
     /// Its row in the table of lines.
     row: u32,
 }
 
-impl Piece {
-    pub fn start(self) -> Spot {
-        Spot { run: self.cells.run, col: self.cells.first }
+impl Segment {
+    pub fn start(self) -> RunCell {
+        RunCell { run: self.cells.run, col: self.cells.first }
     }
 
     #[inline]
     pub fn narrowed(self, first: u32, last: u32) -> Self {
-        Self { cells: Stretch { first, last, ..self.cells }, ..self }
+        Self { cells: RunPart { first, last, ..self.cells }, ..self }
     }
 
     /// Its columns before `col`, and those from `col` on.
     #[inline]
     pub fn split_at(self, col: u32) -> [Option<Self>; 2] {
-        let Stretch { first, last, .. } = self.cells;
+        let RunPart { first, last, .. } = self.cells;
         [
             (first < col).then(|| self.narrowed(first, last.min(col - 1))),
             (col <= last).then(|| self.narrowed(first.max(col), last)),
@@ -41,29 +42,30 @@ impl Piece {
     }
 }
 
-/// A row of lines for each piece, with a line for each source.
+/// A row of lines for each segment, with a line for each source.
 #[derive(Default)]
 pub(super) struct Lines {
-    pub sources: Vec<Spot>,
+    pub sources: Vec<RunCell>,
     lines: Vec<Line>,
 }
 
 impl Lines {
     #[inline]
-    pub fn of(&self, piece: Piece) -> &[Line] {
-        &self.lines[piece.row as usize * self.sources.len()..][..self.sources.len()]
+    pub fn of(&self, segment: Segment) -> &[Line] {
+        &self.lines[segment.row as usize * self.sources.len()..][..self.sources.len()]
     }
 }
 
 /// Every pair that beats the best one so far has both ends here.
 #[derive(Default)]
 pub(super) struct Candidates {
-    pub pieces: Vec<Piece>,
+    pub segments: Vec<Segment>,
     pub table: Lines,
     /// The most that a line may lie over its costs, and the sources whose latest lines do.
     slack: Cost,
-    rough: Vec<Spot>,
-    spare: (Vec<Piece>, Vec<Line>),
+    rough: Vec<RunCell>,
+    spare: (Vec<Segment>, Vec<Line>),
+    allowance: Allowance,
 }
 
 impl Candidates {
@@ -71,19 +73,20 @@ impl Candidates {
     ///
     /// A full band is the same in every column, and walks only lengthen toward the opposite one, so
     /// two opposite columns stand for all. That spares a whole globe, whose cells all tie.
-    pub fn restart(&mut self, terrain: &Terrain) {
-        self.pieces.clear();
-        let whole = terrain.stretches().map(|cells| Piece { cells, row: 0 });
-        let opposite = terrain.grid().cols / 2;
-        if terrain.is_full_band() && opposite > 0 {
-            self.pieces
-                .extend(whole.flat_map(|piece| [0, opposite].map(|col| piece.narrowed(col, col))));
+    pub fn restart(&mut self, island: &LinkedIsland) {
+        self.segments.clear();
+        let whole = island.parts().map(|cells| Segment { cells, row: 0 });
+        let opposite = island.grid().cols / 2;
+        if island.is_full_band() && opposite > 0 {
+            self.segments.extend(
+                whole.flat_map(|segment| [0, opposite].map(|col| segment.narrowed(col, col))),
+            );
         } else {
-            self.pieces.extend(whole);
+            self.segments.extend(whole);
         }
         self.table.sources.clear();
         self.rough.clear();
-        self.slack = terrain.costs.curvature();
+        self.slack = island.costs.curvature();
     }
 
     /// Takes no more ceilings. Costs from a pole lie on few lines anyway, and must settle ties.
@@ -92,34 +95,34 @@ impl Candidates {
     }
 
     /// Whether a search from `source` would tell nothing new.
-    pub fn knows(&self, source: Spot) -> bool {
+    pub fn knows(&self, source: RunCell) -> bool {
         self.table.sources.contains(&source) && !self.rough.contains(&source)
     }
 
-    pub fn stretches(&self) -> impl Iterator<Item = Stretch> {
-        self.pieces.iter().map(|piece| piece.cells)
+    pub fn parts(&self) -> impl Iterator<Item = RunPart> {
+        self.segments.iter().map(|segment| segment.cells)
     }
 
     /// Drops a cell whose pairs are all known.
-    pub fn remove(&mut self, spot: Spot) {
+    pub fn remove(&mut self, cell: RunCell) {
         let holds =
-            |Stretch { run, first, last }| run == spot.run && (first..=last).contains(&spot.col);
-        if let Some(index) = self.pieces.iter().position(|piece| holds(piece.cells)) {
-            let piece = self.pieces.swap_remove(index);
+            |RunPart { run, first, last }| run == cell.run && (first..=last).contains(&cell.col);
+        if let Some(index) = self.segments.iter().position(|segment| holds(segment.cells)) {
+            let segment = self.segments.swap_remove(index);
             let ([before, _], [_, after]) =
-                (piece.split_at(spot.col), piece.split_at(spot.col + 1));
-            self.pieces.extend(before.into_iter().chain(after));
+                (segment.split_at(cell.col), segment.split_at(cell.col + 1));
+            self.segments.extend(before.into_iter().chain(after));
         }
     }
 
     /// Keeps only the cells that cost more than `limit` from `source`, and notes those costs: the
     /// first time for a source, only as ceilings.
     ///
-    /// Time and space O(pieces × sources).
+    /// Time and space O(segments × sources).
     pub fn record(
         &mut self,
-        source: Spot,
-        search: &IslandSearch,
+        source: RunCell,
+        (island, search): (&LinkedIsland, &IslandSearch),
         limit: Cost,
         work: &Work,
     ) -> Result<()> {
@@ -129,28 +132,26 @@ impl Candidates {
         self.rough.extend(is_rough.then_some(source));
         let slack = if is_rough { self.slack } else { 0 };
 
-        let (pieces, lines) = &mut self.spare;
-        pieces.clear();
+        let (segments, lines) = &mut self.spare;
+        segments.clear();
         lines.clear();
         let (lasting, recent) = if known == MAX_SOURCES {
             (LASTING_SOURCES, LASTING_SOURCES + 1)
         } else {
             (known, known)
         };
-        let mut next_check = 1 << 20;
-        for &piece in &self.pieces {
-            search.ceilings_above(piece.cells, limit, slack, |line, first, last| {
-                pieces.push(Piece { row: pieces.len() as u32, ..piece.narrowed(first, last) });
-                let old = self.table.of(piece);
+        let mut pace = Pace::default();
+        for &segment in &self.segments {
+            search.lines_above((island, segment.cells), [limit, slack], |line, first, last| {
+                segments
+                    .push(Segment { row: segments.len() as u32, ..segment.narrowed(first, last) });
+                let old = self.table.of(segment);
                 lines.extend(old[..lasting].iter().chain(&old[recent..]).chain([&line]));
             });
-            if lines.len() >= next_check {
-                work.check()?;
-                work.reserve(size_of_val(&lines[..]) as u64 / 2, "bounding an island's diameter")?;
-                next_check = lines.len() + (1 << 20);
-            }
+            self.allowance.cover(size_of_val(&lines[..]) + size_of_val(&segments[..]), work)?;
+            search.keep_pace(segment.cells.last - segment.cells.first + 8, &mut pace, work)?;
         }
-        std::mem::swap(&mut self.pieces, pieces);
+        std::mem::swap(&mut self.segments, segments);
         std::mem::swap(&mut self.table.lines, lines);
         self.table.sources.drain(lasting..recent);
         self.table.sources.push(source);

@@ -1,8 +1,8 @@
 //! What the searched sources say about a whole group of candidates.
 
-use super::candidates::{Lines, MAX_SOURCES, Piece};
+use super::candidates::{Lines, MAX_SOURCES, Segment};
 use crate::{
-    search::{Cost, Stretch},
+    search::{Cost, RunPart},
     simd::ones,
 };
 
@@ -20,10 +20,10 @@ impl Extent {
         Self { sources, low: [Cost::MAX; MAX_SOURCES], high: [0; MAX_SOURCES] }
     }
 
-    /// The extent of some pieces, from every source.
-    pub fn of(table: &Lines, pieces: &[Piece]) -> Self {
+    /// The extent of some segments, from every source.
+    pub fn of(table: &Lines, segments: &[Segment]) -> Self {
         let mut extent = Self::empty((1 << table.sources.len()) - 1);
-        pieces.iter().for_each(|&piece| extent.add(table, piece));
+        segments.iter().for_each(|&segment| extent.add(table, segment));
         extent
     }
 
@@ -33,32 +33,32 @@ impl Extent {
     }
 
     #[inline]
-    pub fn add(&mut self, table: &Lines, piece: Piece) {
-        let lines = table.of(piece);
+    pub fn add(&mut self, table: &Lines, segment: Segment) {
+        let lines = table.of(segment);
         for source in self.sources() {
             let (left, right) =
-                (lines[source].at(piece.cells.first), lines[source].at(piece.cells.last));
+                (lines[source].at(segment.cells.first), lines[source].at(segment.cells.last));
             self.low[source] = self.low[source].min(left.min(right));
             self.high[source] = self.high[source].max(left.max(right));
         }
     }
 
-    /// The cells of `piece` that may be more than `limit` from a cell of this group.
+    /// The cells of `segment` that may be more than `limit` from a cell of this group.
     #[inline]
-    pub fn open_part(&self, table: &Lines, piece: Piece, limit: Cost) -> Option<Piece> {
-        let (lines, Stretch { mut first, mut last, .. }) = (table.of(piece), piece.cells);
+    pub fn open_part(&self, table: &Lines, segment: Segment, limit: Cost) -> Option<Segment> {
+        let (lines, RunPart { mut first, mut last, .. }) = (table.of(segment), segment.cells);
         for source in self.sources() {
             (first, last) = lines[source].above(limit - self.high[source], first, last)?;
         }
-        Some(piece.narrowed(first, last))
+        Some(segment.narrowed(first, last))
     }
 
-    /// Of the cells at the tips of some pieces, the one that may be farthest from a cell of this
+    /// Of the cells at the tips of some segments, the one that may be farthest from a cell of this
     /// group, and how far.
-    pub fn worst_partner(&self, table: &Lines, pieces: &[Piece]) -> (Cost, Piece) {
-        let mut worst = (-1, pieces[0]);
-        for &piece in pieces {
-            let (lines, Stretch { first, last, .. }) = (table.of(piece), piece.cells);
+    pub fn worst_partner(&self, table: &Lines, segments: &[Segment]) -> (Cost, Segment) {
+        let mut worst = (-1, segments[0]);
+        for &segment in segments {
+            let (lines, RunPart { first, last, .. }) = (table.of(segment), segment.cells);
             let (mut left, mut right) = (Cost::MAX, Cost::MAX);
             for source in self.sources() {
                 left = left.min(lines[source].at(first) + self.high[source]);
@@ -66,7 +66,7 @@ impl Extent {
             }
             if left.max(right) > worst.0 {
                 let col = if right > left { last } else { first };
-                worst = (left.max(right), piece.narrowed(col, col));
+                worst = (left.max(right), segment.narrowed(col, col));
             }
         }
         worst

@@ -1,13 +1,13 @@
 //! One island's diameter: which cells to search from, and when to stop.
 
-use super::{candidates::Candidates, middle::Middle, sieve::Sieve};
+use super::{candidates::Candidates, middle::Middle, pairs::PairSearch};
 use crate::{
     Cell, Result, Run, Work,
-    search::{Cost, IslandSearch, MoveCosts, Spot, Terrain},
+    search::{ACROSS, Cost, LinkedIsland, MoveCosts, RunCell, fast::IslandSearch, forward},
 };
 
 /// Called with each search and its source.
-pub(super) type Observer<'a> = &'a mut dyn FnMut(&Terrain, &IslandSearch, Spot);
+pub(super) type Observer<'a> = &'a mut dyn FnMut(&LinkedIsland, &IslandSearch, RunCell);
 
 /// What is asked about an island.
 #[derive(Clone, Copy)]
@@ -23,11 +23,11 @@ pub(super) struct Question {
 #[derive(Clone, Copy, PartialEq)]
 struct Pair {
     cost: Cost,
-    ends: [Spot; 2],
+    ends: [RunCell; 2],
 }
 
 impl Pair {
-    fn new(cost: Cost, one: Spot, other: Spot) -> Self {
+    fn new(cost: Cost, one: RunCell, other: RunCell) -> Self {
         Self { cost, ends: [one.min(other), one.max(other)] }
     }
 
@@ -48,11 +48,11 @@ enum Role {
 }
 
 /// Measures one island after another, in the same memory.
-pub(super) struct Surveyor<'a> {
-    terrain: Terrain<'a>,
+pub(super) struct Measurer<'a> {
+    island: LinkedIsland<'a>,
     searches: [IslandSearch; 2],
     candidates: Candidates,
-    sieve: Sieve,
+    sieve: PairSearch,
     work: &'a Work,
     /// The walk of the last answer, if one was wanted.
     pub walk: Vec<Cell>,
@@ -62,23 +62,23 @@ pub(super) struct Surveyor<'a> {
 struct State {
     question: Question,
     best: Pair,
-    /// The pair that `Surveyor::walk` joins.
+    /// The pair that `Measurer::walk` joins.
     walked: Option<Pair>,
-    next_end: Option<Spot>,
+    next_end: Option<RunCell>,
     /// The cell with which `next_end` may beat the best pair.
-    partner: Option<Spot>,
-    next_middle: Option<Spot>,
+    partner: Option<RunCell>,
+    next_middle: Option<RunCell>,
     /// Costs are recorded from the first middle on, since earlier ones would drop few cells.
     bounding: bool,
 }
 
-impl<'a> Surveyor<'a> {
+impl<'a> Measurer<'a> {
     pub fn new(costs: &'a MoveCosts, work: &'a Work) -> Self {
         Self {
-            terrain: Terrain::new(costs),
+            island: LinkedIsland::new(costs),
             searches: Default::default(),
             candidates: Candidates::default(),
-            sieve: Sieve::default(),
+            sieve: PairSearch::default(),
             work,
             walk: Vec::new(),
         }
@@ -91,10 +91,10 @@ impl<'a> Surveyor<'a> {
         question: Question,
         observe: Observer,
     ) -> Result<Option<(Cost, [Cell; 2])>> {
-        self.terrain.load(runs, self.work)?;
-        self.searches.iter_mut().for_each(IslandSearch::forget_terrain);
-        self.candidates.restart(&self.terrain);
-        let start = self.terrain.first_spot();
+        self.island.load(runs, self.work)?;
+        self.searches.iter_mut().for_each(IslandSearch::forget_island);
+        self.candidates.restart(&self.island);
+        let start = self.island.first_cell();
         let mut state = State {
             question,
             best: Pair::new(0, start, start),
@@ -106,7 +106,7 @@ impl<'a> Surveyor<'a> {
         };
         let mut round = [Some((start, Role::Start)), None];
         while round[0].is_some() {
-            self.search(round.map(|source| Some(source?.0)), observe)?;
+            self.search(runs, round.map(|source| Some(source?.0)), observe)?;
             for (lane, (source, role)) in round.into_iter().flatten().enumerate() {
                 self.learn(&mut state, lane, source, role)?;
             }
@@ -116,43 +116,48 @@ impl<'a> Surveyor<'a> {
         if state.best.cost < question.at_least {
             return Ok(None);
         }
-        if self.terrain.is_full_band() {
+        if self.island.is_full_band() {
             // Of the pairs that the best one stands for, the first starts in column 0.
-            let first = Spot { col: 0, ..state.best.ends[0] };
-            self.search([Some(first), None], observe)?;
-            if let Some((cost, last)) = self.searches[0].farthest(&self.terrain, self.work)? {
+            let first = RunCell { col: 0, ..state.best.ends[0] };
+            self.search(runs, [Some(first), None], observe)?;
+            if let Some((cost, last)) = self.searches[0].farthest(&self.island, self.work)? {
                 state.best = Pair::new(cost, first, last);
             }
         }
         let Pair { cost, ends } = state.best;
         if question.wants_walk && state.walked != Some(state.best) {
-            self.search([Some(ends[0]), None], observe)?;
+            self.search(runs, [Some(ends[0]), None], observe)?;
             self.trace(0, state.best)?;
         }
-        Ok(Some((cost, ends.map(|end| self.terrain.cell(end)))))
+        Ok(Some((cost, ends.map(|end| self.island.cell(end)))))
     }
 
-    fn search(&mut self, sources: [Option<Spot>; 2], observe: Observer) -> Result<()> {
-        let (terrain, work) = (&self.terrain, self.work);
+    fn search(
+        &mut self,
+        runs: &[Run],
+        sources: [Option<RunCell>; 2],
+        observe: Observer,
+    ) -> Result<()> {
+        let (island, work) = (&self.island, self.work);
         if let [Some(only), None] = sources {
-            self.searches[0].run(terrain, only, work)?;
+            self.searches[0].run((island, runs), only, work)?;
         } else {
             let both = self.searches.iter_mut().zip(sources.into_iter().flatten());
-            work.map(both, u64::MAX, |(search, source)| search.run(terrain, source, work))?;
+            work.map(both, u64::MAX, |(search, source)| search.run((island, runs), source, work))?;
         }
         for (search, source) in self.searches.iter().zip(sources.into_iter().flatten()) {
-            observe(terrain, search, source);
+            observe(island, search, source);
         }
         Ok(())
     }
 
     /// Takes from a search all that is needed later.
-    fn learn(&mut self, state: &mut State, lane: usize, source: Spot, role: Role) -> Result<()> {
+    fn learn(&mut self, state: &mut State, lane: usize, source: RunCell, role: Role) -> Result<()> {
         let search = &self.searches[lane];
         let farthest = if state.bounding {
-            search.farthest_among(self.candidates.stretches(), self.work)?
+            search.farthest_among(&self.island, self.candidates.parts(), self.work)?
         } else {
-            search.farthest(&self.terrain, self.work)?
+            search.farthest(&self.island, self.work)?
         };
         let Some((reach, farthest)) = farthest else { return Ok(()) };
         let pair = Pair::new(reach, source, farthest);
@@ -163,28 +168,37 @@ impl<'a> Surveyor<'a> {
         state.bounding |= role == Role::Middle;
         self.candidates.remove(source);
         if 2 * reach < needed {
-            self.candidates.pieces.clear();
+            self.candidates.segments.clear();
         }
         state.next_end = Some(farthest);
         let mut middle = None;
-        if role == Role::End && !self.candidates.pieces.is_empty() {
+        if role == Role::End && !self.candidates.segments.is_empty() {
             // The middle of the way to the partner settles that pair, if it is a long one.
-            let partner = state.partner.filter(|&partner| 4 * search.cost(partner) >= 3 * reach);
+            let partner = state
+                .partner
+                .filter(|&partner| 4 * search.cost(&self.island, partner) >= 3 * reach);
             for end in partner.into_iter().chain([farthest]) {
-                let found = Middle::of(&self.terrain, search, [source, end], self.work)?;
-                if !self.candidates.knows(found.spot) {
+                let found = Middle::of(&self.island, search, [source, end], self.work)?;
+                if !self.candidates.knows(found.cell) {
                     middle = Some(found);
                     break;
                 }
             }
-            state.next_middle = middle.map(|middle| middle.spot);
+            state.next_middle = middle.map(|middle| middle.cell);
         }
-        if self.terrain.costs.is_polar(self.terrain.cell(source).row) && role == Role::Middle {
+        // Within about ten degrees of a pole.
+        let across = self.island.costs.row(self.island.cell(source).row)[ACROSS];
+        if 8 * across < self.island.costs.dearest && role == Role::Middle {
             self.candidates.stay_exact();
         }
         // Costs from a pole lie on few lines, and an end's would cut those into single cells.
         if state.bounding && !middle.is_some_and(|middle| middle.at_pole) {
-            self.candidates.record(source, search, needed - 1 - reach, self.work)?;
+            self.candidates.record(
+                source,
+                (&self.island, search),
+                needed - 1 - reach,
+                self.work,
+            )?;
         }
         // Tracing now, while the costs are at hand, usually saves a search at the end.
         let leads = state.best.ends[0] == source && state.best.cost == needed;
@@ -196,7 +210,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// The sources to search next: none once the best pair is proved.
-    fn next_round(&mut self, state: &mut State) -> Result<[Option<(Spot, Role)>; 2]> {
+    fn next_round(&mut self, state: &mut State) -> Result<[Option<(RunCell, Role)>; 2]> {
         if state.bounding {
             let (best, at_least) = (state.best, state.question.at_least);
             let (cost, ties_until) = if best.cost >= at_least {
@@ -207,7 +221,7 @@ impl<'a> Surveyor<'a> {
             let open = self.sieve.open_pair(&mut self.candidates, cost, ties_until, self.work)?;
             (state.next_end, state.partner) = open.map(|[end, partner]| (end, partner)).unzip();
         }
-        if self.candidates.pieces.is_empty() {
+        if self.candidates.segments.is_empty() {
             return Ok([None, None]);
         }
         let end = state.next_end.map(|end| (end, Role::End));
@@ -219,15 +233,8 @@ impl<'a> Surveyor<'a> {
 
     /// Fills `walk` for a pair whose first end is the source of the search in `lane`.
     fn trace(&mut self, lane: usize, Pair { ends: [first, last], .. }: Pair) -> Result<()> {
-        self.walk.clear();
-        for (spot, _) in self.searches[lane].walk_back(&self.terrain, last, first) {
-            self.walk.push(self.terrain.cell(spot));
-            if self.walk.len().is_multiple_of(1 << 18) {
-                self.work.check()?;
-                self.work.reserve(size_of_val(&self.walk[..]) as u64 / 2, "the diameter's walk")?;
-            }
-        }
-        self.walk.reverse();
+        let back = self.searches[lane].walk_back(&self.island, [last, first]);
+        self.walk = forward(back.map(|cell| self.island.cell(cell)), self.work)?;
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Result, Work,
-    search::{Cost, IslandSearch, Spot, Terrain},
+    search::{ACROSS, Cost, LinkedIsland, RunCell, fast::IslandSearch},
     work::Pace,
 };
 
@@ -17,39 +17,39 @@ const POLAR_NARROWING: Cost = 4;
 /// together where they round a pole. The middle of such a walk is the cell halfway round.
 #[derive(Clone, Copy)]
 pub(super) struct Middle {
-    pub spot: Spot,
+    pub cell: RunCell,
     pub at_pole: bool,
 }
 
 impl Middle {
     /// The middle of the walk from the source of `search` to an end. Time O(cells of the walk).
     pub fn of(
-        terrain: &Terrain,
+        island: &LinkedIsland,
         search: &IslandSearch,
-        [source, end]: [Spot; 2],
+        [source, end]: [RunCell; 2],
         work: &Work,
     ) -> Result<Self> {
-        let (grid, whole) = (terrain.grid(), search.cost(end));
-        let on_globe = terrain.costs.uniform().is_none();
+        let (grid, whole) = (island.grid(), search.cost(island, end));
+        let on_globe = island.costs.uniform().is_none() && island.costs.projected.is_none();
         let (mut halfway, mut narrowest, mut least_width) = (None, Vec::new(), Cost::MAX);
         let mut pace = Pace::default();
-        for (spot, left) in search.walk_back(terrain, end, source) {
-            pace.step(1, work)?;
-            halfway = halfway.or((2 * left <= whole).then_some(spot));
+        for cell in search.walk_back(island, [end, source]) {
+            search.keep_pace(1, &mut pace, work)?;
+            halfway = halfway.or_else(|| (2 * search.cost(island, cell) <= whole).then_some(cell));
             if on_globe {
-                let width = terrain.costs.row(terrain.cell(spot).row).across;
+                let width = island.costs.row(island.cell(cell).row)[ACROSS];
                 if width < least_width {
                     narrowest.clear();
                     least_width = width;
                 }
-                narrowest.extend((width == least_width).then_some(spot));
+                narrowest.extend((width == least_width).then_some(cell));
             } else if halfway.is_some() {
                 break;
             }
         }
-        let is_polar = grid.wrap || least_width < terrain.costs.dearest() / POLAR_NARROWING;
+        let is_polar = grid.wrap || least_width < island.costs.dearest / POLAR_NARROWING;
         let at_pole = is_polar && narrowest.len() > (grid.cols as usize / ROUNDING_SHARE).max(2);
-        let spot = if at_pole { narrowest[narrowest.len() / 2] } else { halfway.unwrap_or(source) };
-        Ok(Self { spot, at_pole })
+        let cell = if at_pole { narrowest[narrowest.len() / 2] } else { halfway.unwrap_or(source) };
+        Ok(Self { cell, at_pole })
     }
 }

@@ -2,16 +2,16 @@
 //!
 //! `schedule` orders the islands and shares them among the threads. For each, `island` searches
 //! from a few ends and from the `middle` of their walks, `candidates` keeps the cells that may
-//! still be an end, and `sieve` finds the next one to search from, or proves that none is left,
-//! from the `extent` of their costs. Tiny islands take the answer of their `twins`.
+//! still be an end, and `pairs` finds the next one to search from, or proves that none is left,
+//! from the `extent` of their costs. Tiny islands are measured once for each of their `shapes`.
 
 mod candidates;
 mod extent;
 mod island;
 mod middle;
+mod pairs;
 mod schedule;
-mod sieve;
-mod twins;
+mod shapes;
 
 use crate::{Cell, Islands, Metric, Result};
 use schedule::Schedule;
@@ -125,15 +125,13 @@ pub fn diameter_observed(
     metric: &Metric,
     mut observe: impl FnMut(DiameterSearch),
 ) -> Result<Option<Diameter>> {
-    Schedule::new(islands, metric)?.longest(Some(&mut |terrain, search, source| {
+    Schedule::new(islands, metric)?.longest(Some(&mut |island, search, source| {
         let mut reached = Vec::new();
-        for stretch in terrain.stretches() {
-            reached.extend(
-                stretch.spots().map(|spot| {
-                    (terrain.cell(spot), terrain.costs.length_of_cost(search.cost(spot)))
-                }),
-            );
+        for part in island.parts() {
+            reached.extend(part.cells().map(|cell| {
+                (island.cell(cell), island.costs.length_of_cost(search.cost(island, cell)))
+            }));
         }
-        observe(DiameterSearch { source: terrain.cell(source), reached });
+        observe(DiameterSearch { source: island.cell(source), reached });
     }))
 }

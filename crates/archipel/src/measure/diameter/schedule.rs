@@ -8,12 +8,12 @@ use std::{
 
 use super::{
     Diameter, IslandDiameter,
-    island::{Observer, Question, Surveyor},
-    twins::Twins,
+    island::{Measurer, Observer, Question},
+    shapes::KnownShapes,
 };
 use crate::{
     Islands, Members, Metric, Result, Work,
-    search::{Cost, IslandSearch, MoveCosts, Terrain},
+    search::{Cost, LinkedIsland, MoveCosts, fast::IslandSearch},
 };
 
 const STAGE: &str = "measuring diameters";
@@ -56,15 +56,15 @@ impl<'a> Schedule<'a> {
 
         let leader = Mutex::new(None);
         let observed = observer.is_some();
-        let mut unobserved = |_: &Terrain, _: &IslandSearch, _| ();
+        let mut unobserved = |_: &LinkedIsland, _: &IslandSearch, _| ();
         let observe: Observer = match observer {
             Some(observe) => observe,
             None => &mut unobserved,
         };
-        let mut surveyor = self.surveyor();
+        let mut measurer = self.measurer();
         let mut alone = |island| {
             self.challenge(
-                &mut surveyor,
+                &mut measurer,
                 island,
                 !observed && self.is_paired(island),
                 &leader,
@@ -82,15 +82,15 @@ impl<'a> Schedule<'a> {
 
         let (single, shared) = rivals.split_at(if observed { rivals.len() } else { 0 });
         single.iter().try_for_each(|&island| alone(island))?;
-        drop(surveyor);
+        drop(measurer);
         let batches = self.batches(shared.iter().copied());
         self.work.map_with(
             batches,
             effort,
-            || self.surveyor(),
-            |surveyor, batch| {
+            || self.measurer(),
+            |measurer, batch| {
                 shared[batch].iter().try_for_each(|&island| {
-                    self.challenge(surveyor, island, false, &leader, &mut |_, _, _| ())
+                    self.challenge(measurer, island, false, &leader, &mut |_, _, _| ())
                 })
             },
         )?;
@@ -100,7 +100,7 @@ impl<'a> Schedule<'a> {
     /// Measures an island, unless it cannot win, and makes it the leader if it does.
     fn challenge(
         &self,
-        surveyor: &mut Surveyor,
+        measurer: &mut Measurer,
         island: u32,
         in_pairs: bool,
         leader: &Mutex<Leader>,
@@ -110,11 +110,11 @@ impl<'a> Schedule<'a> {
         let question = Question { at_least, wants_walk: true, in_pairs };
         if !self.can_reach(island, at_least) {
             self.work.advance(self.effort(island));
-        } else if let Some((cost, found)) = self.measure(surveyor, island, question, observe)? {
+        } else if let Some((cost, found)) = self.measure(measurer, island, question, observe)? {
             let mut leader = lock(leader);
             if cost >= needed(score(&leader), island) {
                 let IslandDiameter { length, ends } = found;
-                let cells = std::mem::take(&mut surveyor.walk);
+                let cells = std::mem::take(&mut measurer.walk);
                 *leader = Some((cost, Diameter { length, island, ends, cells }));
             }
         }
@@ -128,17 +128,17 @@ impl<'a> Schedule<'a> {
         self.work
             .reserve((self.cells.len() * size_of::<IslandDiameter>()) as u64, "the diameters")?;
         let mut found = vec![IslandDiameter::default(); self.cells.len()];
-        let measure = |surveyor: &mut Surveyor, island, in_pairs| {
+        let measure = |measurer: &mut Measurer, island, in_pairs| {
             let question =
                 Question { at_least: 0, wants_walk: !self.costs.counts_steps(), in_pairs };
-            let found = self.measure(surveyor, island, question, &mut |_, _, _| ())?;
+            let found = self.measure(measurer, island, question, &mut |_, _, _| ())?;
             Ok(found.expect("no diameter is below 0").1)
         };
         let giant = self
             .islands()
             .find(|&island| 3 * self.effort(island) > 2 * total && self.is_paired(island));
         if let Some(island) = giant {
-            found[island as usize - 1] = measure(&mut self.surveyor(), island, true)?;
+            found[island as usize - 1] = measure(&mut self.measurer(), island, true)?;
         }
         let mut rest = &mut found[..];
         let mut batches: Vec<_> = (self.batches(self.islands()))
@@ -153,18 +153,18 @@ impl<'a> Schedule<'a> {
         self.work.map_with(
             batches,
             USUAL_SEARCHES * total,
-            || (self.surveyor(), Twins::new(&self.costs)),
-            |(surveyor, twins), (islands, found)| {
+            || (self.measurer(), KnownShapes::new(&self.costs)),
+            |(measurer, shapes), (islands, found)| {
                 let mut spared = 0;
                 for (found, island) in
                     found.iter_mut().zip(islands).filter(|&(_, island)| Some(island) != giant)
                 {
-                    let mut is_twin = true;
-                    *found = twins.diameter(self.members.of(island), || {
-                        is_twin = false;
-                        measure(surveyor, island, false)
+                    let mut is_known = true;
+                    *found = shapes.diameter(self.members.of(island), || {
+                        is_known = false;
+                        measure(measurer, island, false)
                     })?;
-                    spared += u64::from(is_twin) * self.effort(island);
+                    spared += u64::from(is_known) * self.effort(island);
                 }
                 self.work.advance(spared);
                 Ok(())
@@ -177,27 +177,27 @@ impl<'a> Schedule<'a> {
     /// search of a large one, as their number is unknown.
     fn measure(
         &self,
-        surveyor: &mut Surveyor,
+        measurer: &mut Measurer,
         island: u32,
         question: Question,
         observe: Observer,
     ) -> Result<Option<(Cost, IslandDiameter)>> {
         let (mut left, mut shares) = (self.effort(island), 4);
-        let found = surveyor.measure(
+        let found = measurer.measure(
             self.members.of(island),
             question,
-            &mut |terrain, search, source| {
+            &mut |linked, search, source| {
                 if self.effort(island) > PAIRED_EFFORT.start {
                     self.work.advance(left / shares);
                     (left, shares) = (left - left / shares, shares + 1);
                 }
-                observe(terrain, search, source);
+                observe(linked, search, source);
             },
         )?;
         self.work.advance(left);
         Ok(found.map(|(cost, ends)| {
             let length = if question.wants_walk {
-                self.costs.length_of_walk(&surveyor.walk)
+                self.costs.length_of_walk(&measurer.walk)
             } else {
                 self.costs.length_of_cost(cost)
             };
@@ -219,8 +219,8 @@ impl<'a> Schedule<'a> {
         })
     }
 
-    fn surveyor(&self) -> Surveyor<'_> {
-        Surveyor::new(&self.costs, self.work)
+    fn measurer(&self) -> Measurer<'_> {
+        Measurer::new(&self.costs, self.work)
     }
 
     fn islands(&self) -> impl Iterator<Item = u32> + use<> {
@@ -233,7 +233,13 @@ impl<'a> Schedule<'a> {
 
     /// Whether an island has the cells for a walk of this cost.
     fn can_reach(&self, island: u32, cost: Cost) -> bool {
-        (self.cells(island) as Cost - 1) * self.costs.dearest() >= cost
+        let reaches = |dearest| (self.cells(island) as Cost - 1).saturating_mul(dearest) >= cost;
+        match self.costs.projected {
+            Some(_) => {
+                reaches(u32::MAX.into()) && reaches(self.costs.extremes(self.members.of(island)).1)
+            }
+            None => reaches(self.costs.dearest),
+        }
     }
 
     fn is_paired(&self, island: u32) -> bool {

@@ -1,21 +1,11 @@
 //! Shortest walks from one cell to another.
 
-mod costs;
 mod cross;
-mod globe;
-mod heading;
-mod marks;
-mod queue;
-mod search;
-mod tiles;
+mod finder;
 
-use costs::Cheapest;
-use globe::GlobeSearch;
-use heading::Turns;
-use search::Search;
-use tiles::Tiles;
+pub use finder::PathFinder;
 
-use crate::{Cell, Error, Islands, Metric, Result, Surface, Work, search::MoveCosts};
+use crate::{Cell, Islands, Metric, Result};
 
 /// A shortest walk between two cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +50,7 @@ pub fn path(
     goal: Cell,
     cross: u64,
 ) -> Result<Option<Path>> {
-    Ok(paths(islands, metric, &[(start, goal)], cross, &|path| path)?.pop().flatten())
+    PathFinder::new(islands, metric, islands.work())?.path(start, goal, cross, islands.work())
 }
 
 /// The length of the [`path`] for each start and goal, or infinity where there is none.
@@ -85,85 +75,5 @@ pub fn path_lengths(
     queries: &[(Cell, Cell)],
     cross: u64,
 ) -> Result<Vec<f64>> {
-    let paths = paths(islands, metric, queries, cross, &|path| Path { cells: Vec::new(), ..path })?;
-    Ok(paths.into_iter().map(|path| path.map_or(f64::INFINITY, |path| path.length)).collect())
-}
-
-/// The paths, each as `keep` leaves it.
-fn paths(
-    islands: &Islands,
-    metric: &Metric,
-    queries: &[(Cell, Cell)],
-    cross: u64,
-    keep: &(dyn Fn(Path) -> Path + Sync),
-) -> Result<Vec<Option<Path>>> {
-    let (grid, work) = (islands.grid(), islands.work());
-    let moves = MoveCosts::new(grid, metric)?;
-    if cross > 0 && !matches!(metric, Metric::Steps) {
-        return Err(Error::wrong_call("--cross above 0 works only with --metric steps"));
-    }
-    check_ends(islands, queries)?;
-    if queries.is_empty() {
-        return Ok(Vec::new());
-    }
-    work.begin("finding paths", Some(queries.len() as u64));
-    let finish = |walk: Option<Vec<Cell>>| {
-        work.advance(1);
-        walk.map(|cells| keep(Path { length: moves.length_of_walk(&cells), cells }))
-    };
-    if cross > 0 {
-        return work.map(queries, effort(islands, queries), |&(start, goal)| {
-            cross::walk(islands, [start, goal], cross, queries.len() == 1).map(finish)
-        });
-    }
-    let cheapest = Cheapest::new(&moves);
-    if let Metric::Euclidean(ground) = metric
-        && let Surface::Globe(globe) = ground.surface()
-    {
-        let search = || GlobeSearch::new(islands, globe, &moves, &cheapest);
-        return over_land(islands, queries, search, GlobeSearch::run, finish);
-    }
-    let turns = Turns::of(grid.connectivity, metric);
-    let tiles = Tiles::new(islands, turns.diagonals);
-    over_land(islands, queries, || Search::new(grid, &tiles, turns, &cheapest), Search::run, finish)
-}
-
-fn check_ends(islands: &Islands, queries: &[(Cell, Cell)]) -> Result<()> {
-    let grid = islands.grid();
-    for (number, &(start, goal)) in (1..).zip(queries) {
-        for (end, cell) in [("start", start), ("goal", goal)] {
-            if !grid.contains(cell) {
-                let query =
-                    if queries.len() > 1 { format!("query {number}: ") } else { String::new() };
-                return Err(Error::wrong_call(format!(
-                    "{query}the {end} {cell} is off the map, which has {} rows and {} columns, counted from 0",
-                    grid.rows, grid.cols
-                )));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// A guess at the nanoseconds that the queries take.
-fn effort(islands: &Islands, queries: &[(Cell, Cell)]) -> u64 {
-    (islands.run_count() + 500).saturating_mul(queries.len() as u64)
-}
-
-/// Answers the queries with one search on each thread.
-fn over_land<S>(
-    islands: &Islands,
-    queries: &[(Cell, Cell)],
-    search: impl Fn() -> S + Sync,
-    run: impl Fn(&mut S, Cell, Cell, &Work) -> Result<Option<Vec<Cell>>> + Sync,
-    finish: impl Fn(Option<Vec<Cell>>) -> Option<Path> + Sync,
-) -> Result<Vec<Option<Path>>> {
-    let work = islands.work();
-    // Islands of different classes may touch, and then only a search can tell.
-    let apart = (1..=islands.count()).all(|island| islands.class(island) == islands.class(1));
-    work.map_with(queries, effort(islands, queries), search, |search, &(start, goal)| {
-        let ends = islands.island_at(start).zip(islands.island_at(goal));
-        let may_meet = ends.is_some_and(|(a, b)| a == b || !apart);
-        Ok(finish(if may_meet { run(search, start, goal, work)? } else { None }))
-    })
+    PathFinder::new(islands, metric, islands.work())?.lengths(queries, cross, islands.work())
 }

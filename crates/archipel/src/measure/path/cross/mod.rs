@@ -23,12 +23,13 @@ pub(super) fn walk(
     ends: [Cell; 2],
     walls: u64,
     alone: bool,
+    work: &Work,
 ) -> Result<Option<Vec<Cell>>> {
-    let (grid, work) = (land.grid(), land.work());
+    let grid = land.grid();
     let walls_among = |cells: &[Cell]| {
         cells.iter().filter(|&&cell| land.island_at(cell).is_none()).count() as u64
     };
-    let mut straight = [&ends[..1], &line_between(grid, ends, land.work())?, &ends[1..]].concat();
+    let mut straight = [&ends[..1], &line_between(grid, ends, work)?, &ends[1..]].concat();
     straight.dedup();
     if walls_among(&straight) <= walls {
         return Ok(Some(straight));
@@ -39,8 +40,12 @@ pub(super) fn walk(
     let direct = straight.len() as u64 - 1;
     let (mut least, mut detour, mut backward) = (direct, 32 + direct / 8, false);
     loop {
-        let window =
-            Window::new(land, if backward { [ends[1], ends[0]] } else { ends }, direct + detour)?;
+        let window = Window::new(
+            land,
+            if backward { [ends[1], ends[0]] } else { ends },
+            direct + detour,
+            work,
+        )?;
         let line = (least == direct).then_some(&straight[..]);
         let outcome = match grid.connectivity {
             Connectivity::Four => search::<4>(&window, line, walls as u32, least, work, alone)?,

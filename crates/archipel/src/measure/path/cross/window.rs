@@ -1,6 +1,6 @@
 //! The part of the map that a walk of limited length can reach.
 
-use crate::{Cell, Connectivity, Error, Grid, Islands, Result, work::Pace};
+use crate::{Cell, Connectivity, Error, Grid, Islands, Result, Work, work::Pace};
 
 /// What a place is, as flags. Land has none.
 pub(super) const WALL: u8 = 1;
@@ -32,7 +32,7 @@ impl Window {
     const BYTES: u64 = 3;
 
     /// A window with every walk of at most `steps` from `start` to `goal`.
-    pub fn new(land: &Islands, [start, goal]: [Cell; 2], steps: u64) -> Result<Self> {
+    pub fn new(land: &Islands, [start, goal]: [Cell; 2], steps: u64, work: &Work) -> Result<Self> {
         let grid = land.grid();
         let (down, right) =
             (i64::from(goal.row) - i64::from(start.row), grid.col_offset(start.col, goal.col));
@@ -64,7 +64,7 @@ impl Window {
                 Place::MAX
             )));
         }
-        land.work().reserve(places * Self::BYTES, "the search for a path with --cross")?;
+        work.reserve(places * Self::BYTES, "the search for a path with --cross")?;
         let mut window = Self {
             grid,
             corner: Cell::new(rows.0 as u32, cols.0.rem_euclid(all_cols.1) as u32),
@@ -78,16 +78,16 @@ impl Window {
             holds: (!whole).then_some(steps),
         };
         (window.start, window.goal) = (window.place(start), window.place(goal));
-        window.paint(land)?;
+        window.paint(land, work)?;
         Ok(window)
     }
 
-    fn paint(&mut self, land: &Islands) -> Result<()> {
+    fn paint(&mut self, land: &Islands, work: &Work) -> Result<()> {
         let (left, cols) = (self.corner.col, self.cols as usize);
         let lines = self.kinds.chunks_exact_mut(self.stride as usize);
         let (rows, mut pace) = (lines.len() - 2, Pace::default());
         for (row, line) in (self.corner.row..).zip(lines.skip(1).take(rows)) {
-            pace.step(line.len(), land.work())?;
+            pace.step(line.len(), work)?;
             let spans = land.row(row).spans;
             let line = &mut line[1..=cols];
             let (before_seam, after_seam) =

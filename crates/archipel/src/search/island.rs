@@ -2,41 +2,37 @@
 
 use std::ops::Range;
 
-use super::{Cost, MoveCosts};
+use super::{Cost, MoveCosts, neighbour};
 use crate::{Cell, Connectivity, Error, Grid, Result, Run, Work};
 
 /// The most runs that one island may have.
 const MAX_RUNS: usize = 1 << 30;
 const RUNS_PER_CHECK: usize = 1 << 19;
 
-/// Rows down and columns right. The first four are not diagonal.
-const DIRECTIONS: [(i32, i32); 8] =
-    [(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
-
-/// A cell of a [`Terrain`]. Spots order as their cells do.
+/// A cell of a [`LinkedIsland`]. These order as their cells do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Spot {
+pub(crate) struct RunCell {
     pub run: u32,
     pub col: u32,
 }
 
 /// The columns `first..=last` of a run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stretch {
+pub(crate) struct RunPart {
     pub run: u32,
     pub first: u32,
     pub last: u32,
 }
 
-impl Stretch {
-    pub fn spots(self) -> impl Iterator<Item = Spot> {
-        (self.first..=self.last).map(move |col| Spot { run: self.run, col })
+impl RunPart {
+    pub fn cells(self) -> impl Iterator<Item = RunCell> {
+        (self.first..=self.last).map(move |col| RunCell { run: self.run, col })
     }
 }
 
 /// A run, with the indices of those that it touches, the seam of a wrapped map aside.
 #[derive(Clone, Debug)]
-pub(super) struct LinkedRun {
+pub(crate) struct LinkedRun {
     pub row: u32,
     pub first: u32,
     pub last: u32,
@@ -59,17 +55,19 @@ impl LinkedRun {
 }
 
 /// An island, ready to be searched. Loading another reuses the memory.
-pub(crate) struct Terrain<'a> {
+pub(crate) struct LinkedIsland<'a> {
     pub costs: &'a MoveCosts,
     runs: Vec<LinkedRun>,
+    /// The index of each row's first run, from the island's first row to the one after its last.
+    row_starts: Vec<u32>,
     cells: u64,
     /// The pairs of runs that touch.
     links: usize,
 }
 
-impl<'a> Terrain<'a> {
+impl<'a> LinkedIsland<'a> {
     pub fn new(costs: &'a MoveCosts) -> Self {
-        Self { costs, runs: Vec::new(), cells: 0, links: 0 }
+        Self { costs, runs: Vec::new(), row_starts: Vec::new(), cells: 0, links: 0 }
     }
 
     /// Takes an island's runs, in row-major order. Time and space O(runs).
@@ -80,15 +78,23 @@ impl<'a> Terrain<'a> {
                 "an island has {count} runs of land, and the limit for a diameter is {MAX_RUNS}"
             )));
         }
-        work.reserve((runs.len() * size_of::<LinkedRun>()) as u64, "linking an island's runs")?;
+        if runs.len() > self.runs.capacity() {
+            work.reserve(size_of::<(LinkedRun, u32)>() as u64 * runs.len() as u64, "linking runs")?;
+        }
         self.cells = 0;
         self.runs.clear();
-        self.runs.reserve(runs.len());
+        self.runs.reserve_exact(runs.len());
+        let top = runs[0].row;
+        self.row_starts.clear();
+        self.row_starts.resize((runs[runs.len() - 1].row - top) as usize + 2, 0);
         for (index, chunk) in runs.chunks(RUNS_PER_CHECK).enumerate() {
             if index > 0 {
                 work.check()?;
             }
             self.cells += chunk.iter().map(|run| u64::from(run.end - run.start)).sum::<u64>();
+            for (count, run) in (self.runs.len() as u32 + 1..).zip(chunk) {
+                self.row_starts[(run.row - top) as usize + 1] = count;
+            }
             self.runs.extend(chunk.iter().map(|run| LinkedRun {
                 row: run.row,
                 first: run.start,
@@ -135,113 +141,98 @@ impl<'a> Terrain<'a> {
         self.cells
     }
 
-    /// Whether the island fills its rows all the way round a wrapped map.
+    /// Whether the island is the same in every column, all the way round a wrapped map.
     pub fn is_full_band(&self) -> bool {
         let Grid { cols, wrap, .. } = self.grid();
-        wrap && self.cells == self.runs.len() as u64 * u64::from(cols)
+        wrap && self.costs.projected.is_none()
+            && self.cells == self.runs.len() as u64 * u64::from(cols)
     }
 
     /// The number of holes in the island, the seam of a wrapped map aside.
-    pub(super) fn lake_count(&self) -> u64 {
+    pub fn lake_count(&self) -> u64 {
         (self.links + 1).saturating_sub(self.runs.len()) as u64
     }
 
     #[inline]
-    pub(super) fn runs(&self) -> &[LinkedRun] {
+    pub fn runs(&self) -> &[LinkedRun] {
         &self.runs
     }
 
     /// The whole island, in row-major order.
-    pub fn stretches(&self) -> impl ExactSizeIterator<Item = Stretch> {
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = RunPart> {
         let runs = self.runs.iter().enumerate();
-        runs.map(|(index, run)| Stretch { run: index as u32, first: run.first, last: run.last })
+        runs.map(|(index, run)| RunPart { run: index as u32, first: run.first, last: run.last })
     }
 
-    pub fn first_spot(&self) -> Spot {
-        Spot { run: 0, col: self.runs[0].first }
+    pub fn first_cell(&self) -> RunCell {
+        RunCell { run: 0, col: self.runs[0].first }
     }
 
     #[inline]
-    pub fn cell(&self, spot: Spot) -> Cell {
-        Cell::new(self.runs[spot.run as usize].row, spot.col)
+    pub fn cell(&self, cell: RunCell) -> Cell {
+        Cell::new(self.runs[cell.run as usize].row, cell.col)
     }
 
     /// The binary logarithm of about the cost of crossing a run of the mean length. A search takes
     /// costs that close to each other in whatever order suits it.
-    pub(super) fn run_cost_bits(&self) -> u32 {
-        self.costs.dearest().ilog2() + self.cells.ilog2() - self.runs.len().ilog2()
+    pub fn run_cost_bits(&self) -> u32 {
+        self.costs.dearest.ilog2() + self.cells.ilog2() - self.runs.len().ilog2()
     }
 
-    /// The directions in which a walk may move.
-    #[inline]
-    pub(super) fn directions(&self) -> &'static [(i32, i32)] {
-        &DIRECTIONS[..if self.costs.has_diagonals() { 8 } else { 4 }]
-    }
-
-    /// Where a move leads and what it costs, if it is allowed. Under connectivity 4 a diagonal
-    /// needs both cells beside it.
+    /// Calls `each(to, direction)` on the moves from a cell.
     #[inline(always)]
-    pub(super) fn step(&self, from: Spot, (down, right): (i32, i32)) -> Option<(Spot, Cost)> {
-        if down != 0 && right != 0 && self.grid().connectivity == Connectivity::Four {
-            self.neighbour(from, 0, right)?;
-            self.neighbour(from, down, 0)?;
-        }
-        let to = self.neighbour(from, down, right)?;
-        Some((to, self.costs.between(self.cell(from), self.cell(to))))
+    pub fn moves(&self, from: RunCell, each: impl FnMut(RunCell, (i32, i32))) {
+        let run = &self.runs[from.run as usize];
+        let open = {
+            #[inline(always)]
+            |(down, right): (i32, i32)| {
+                let col = from.col.wrapping_add_signed(right);
+                match down {
+                    _ if col >= self.grid().cols => {
+                        self.find(neighbour(self.grid(), self.cell(from), (down, right))?)
+                    }
+                    0 => (run.first..=run.last).contains(&col).then_some(RunCell { col, ..from }),
+                    -1 => self.find_among(run.above.start as usize..run.above.end as usize, col),
+                    _ => self.find_among(run.below.start as usize..run.below.end as usize, col),
+                }
+            }
+        };
+        self.costs.diagonals.moves(open, each);
     }
 
     /// Calls `each(col, to, cost)` on the moves from a run over the seam of a wrapped map.
     #[inline]
-    pub(super) fn seam_moves(&self, run: u32, mut each: impl FnMut(u32, Spot, Cost)) {
+    pub fn seam_moves(&self, run: u32, mut each: impl FnMut(u32, RunCell, Cost)) {
         let Grid { cols, wrap, .. } = self.grid();
-        let LinkedRun { first, last, .. } = self.runs[run as usize];
-        if !wrap || (first > 0 && last < cols - 1) {
-            return;
-        }
-        for &(down, right) in self.directions() {
-            let col = match right {
-                -1 if first == 0 => first,
-                1 if last == cols - 1 => last,
-                _ => continue,
-            };
-            if let Some((to, cost)) = self.step(Spot { run, col }, (down, right)) {
-                each(col, to, cost);
+        let LinkedRun { row, first, last, .. } = self.runs[run as usize];
+        for (col, edge, over) in [(first, 0, -1), (last, cols - 1, 1)] {
+            if wrap && col == edge {
+                self.moves(RunCell { run, col }, |to, direction| {
+                    if direction.1 == over {
+                        each(col, to, self.costs.of(Cell::new(row, col), direction));
+                    }
+                });
             }
         }
     }
 
-    #[inline(always)]
-    fn neighbour(&self, from: Spot, down: i32, right: i32) -> Option<Spot> {
-        let (run, col) = (&self.runs[from.run as usize], from.col.wrapping_add_signed(right));
-        if col >= self.grid().cols {
-            return self.over_seam(run.row.checked_add_signed(down)?, right);
-        }
-        let among = match down {
-            0 => return (run.first..=run.last).contains(&col).then_some(Spot { col, ..from }),
-            -1 => &run.above,
-            _ => &run.below,
-        };
-        let found = self.reaching(among.clone(), col);
-        (found < among.end && self.runs[found as usize].first <= col)
-            .then_some(Spot { run: found, col })
-    }
-
-    /// The first of some runs of one row that does not end before `col`.
+    /// The indices of a row's runs.
     #[inline]
-    pub(super) fn reaching(&self, among: Range<u32>, col: u32) -> u32 {
-        let runs = &self.runs[among.start as usize..among.end as usize];
-        among.start + runs.partition_point(|run| run.last < col) as u32
-    }
-
-    fn over_seam(&self, row: u32, right: i32) -> Option<Spot> {
-        let Grid { cols, wrap, .. } = self.grid();
-        self.spot(Cell::new(row, wrap.then_some(if right > 0 { 0 } else { cols - 1 })?))
+    pub fn row(&self, row: u32) -> Range<usize> {
+        match self.row_starts.get(row.wrapping_sub(self.runs[0].row) as usize..) {
+            Some(&[start, end, ..]) => start as usize..end as usize,
+            _ => 0..0,
+        }
     }
 
     /// Where a cell is, if it is on the island. Time O(log runs).
-    pub(super) fn spot(&self, Cell { row, col }: Cell) -> Option<Spot> {
-        let index = self.runs.partition_point(|run| (run.row, run.last) < (row, col));
-        let run = self.runs.get(index)?;
-        (run.row == row && run.first <= col).then_some(Spot { run: index as u32, col })
+    pub fn find(&self, cell: Cell) -> Option<RunCell> {
+        self.find_among(self.row(cell.row), cell.col)
+    }
+
+    #[inline(always)]
+    fn find_among(&self, among: Range<usize>, col: u32) -> Option<RunCell> {
+        let run = among.start + self.runs[among.clone()].partition_point(|run| run.last < col);
+        (run < among.end && self.runs[run].first <= col).then_some(RunCell { run: run as u32, col })
     }
 }

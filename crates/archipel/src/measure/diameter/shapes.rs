@@ -12,24 +12,25 @@ const MAX_CELLS: u32 = 9;
 const MAX_SHAPES: usize = 1 << 15;
 
 /// The diameters of the shapes met so far, with their ends counted from the square's corner.
-pub(super) struct Twins<'a> {
+pub(super) struct KnownShapes<'a> {
     costs: &'a MoveCosts,
     /// By shape, and on a globe by first row.
     known: HashMap<(u64, u32), IslandDiameter>,
 }
 
-impl<'a> Twins<'a> {
+impl<'a> KnownShapes<'a> {
     pub fn new(costs: &'a MoveCosts) -> Self {
         Self { costs, known: HashMap::default() }
     }
 
-    /// The diameter of the island with these runs: that of a twin, or else what `measure` finds.
+    /// The diameter of the island with these runs: that of its shape, or else what `measure` finds.
     pub fn diameter(
         &mut self,
         runs: &[Run],
         measure: impl FnOnce() -> Result<IslandDiameter>,
     ) -> Result<IslandDiameter> {
-        let Some((corner, shape)) = Self::shape(runs) else { return measure() };
+        let shape = Self::shape(runs).filter(|_| self.costs.projected.is_none());
+        let Some((corner, shape)) = shape else { return measure() };
         let key = (shape, if self.costs.uniform().is_some() { 0 } else { corner.row });
         if let Some(&IslandDiameter { length, ends }) = self.known.get(&key) {
             let ends = ends.map(|end| Cell::new(corner.row + end.row, corner.col + end.col));
@@ -46,7 +47,7 @@ impl<'a> Twins<'a> {
 
     /// The corner of an island's square and its shape, if it is tiny.
     ///
-    /// One that spans a wrapped map may have moves over the seam, but so do all its twins.
+    /// One that spans a wrapped map may have moves over the seam, but so do all of its shape.
     fn shape(runs: &[Run]) -> Option<(Cell, u64)> {
         if runs.len() > MAX_CELLS as usize {
             return None;

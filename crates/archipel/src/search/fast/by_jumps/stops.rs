@@ -3,10 +3,16 @@
 //! A tile is made when a search first enters it, and is then shared by all searches.
 
 use std::hint::select_unpredictable;
-use std::sync::{Arc, OnceLock};
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
-use super::heading::{Diagonals, Heading, Surroundings};
-use crate::{Cell, Islands};
+use super::turns::{Direction, Surroundings};
+use crate::{
+    Cell, Grid, Islands, Result, Work,
+    search::{Diagonals, fast::Land},
+};
 
 const SIDE: usize = 64;
 
@@ -14,58 +20,47 @@ const SIDE: usize = 64;
 type Lines = [u128; SIDE + 2];
 const ALL_LAND: u128 = (1 << (SIDE + 2)) - 1;
 
-pub(super) struct Tiles<'a> {
-    land: &'a Islands,
+pub(crate) struct StopTiles {
     diagonals: Diagonals,
     across: usize,
     tiles: Vec<OnceLock<Arc<Tile>>>,
     /// The one copy of the tile that is all land.
     open: OnceLock<Arc<Tile>>,
+    made: AtomicUsize,
 }
 
-impl<'a> Tiles<'a> {
-    pub fn new(land: &'a Islands, diagonals: Diagonals) -> Self {
-        let grid = land.grid();
+impl StopTiles {
+    pub fn new(grid: Grid, diagonals: Diagonals, work: &Work) -> Result<Self> {
         let across = (grid.cols as usize).div_ceil(SIDE);
-        let tiles = vec![OnceLock::new(); across * (grid.rows as usize).div_ceil(SIDE)];
-        Self { land, diagonals, across, tiles, open: OnceLock::new() }
+        let count = across * (grid.rows as usize).div_ceil(SIDE);
+        work.reserve((count * size_of::<OnceLock<Arc<Tile>>>()) as u64, "the tiles of a search")?;
+        let tiles = vec![OnceLock::new(); count];
+        Ok(Self { diagonals, across, tiles, open: OnceLock::new(), made: 0.into() })
+    }
+
+    /// The memory that the tiles made so far take.
+    pub(super) fn bytes(&self) -> usize {
+        self.made.load(Relaxed) * size_of::<Tile>()
     }
 
     #[inline(always)]
-    pub fn at(&self, cell: Cell) -> &Tile {
+    pub(super) fn at(&self, land: &Islands, cell: Cell) -> &Tile {
         let (down, right) = (cell.row as usize / SIDE, cell.col as usize / SIDE);
-        self.tiles[down * self.across + right].get_or_init(|| self.make(down * SIDE, right * SIDE))
+        let make = || self.make(land, (down * SIDE) as u32, (right * SIDE) as u32);
+        self.tiles[down * self.across + right].get_or_init(make)
     }
 
-    fn make(&self, top: usize, left: usize) -> Arc<Tile> {
-        let width = SIDE.min(self.land.grid().cols as usize - left);
-        let rows: Lines = std::array::from_fn(|line| {
-            land_bits(self.land, (top + line).wrapping_sub(1), left, width)
-        });
-        let make = || Arc::new(Tile::new(rows, width, self.diagonals));
-        let is_open = width == SIDE && rows == [ALL_LAND; SIDE + 2];
+    fn make(&self, land: &Islands, top: u32, left: u32) -> Arc<Tile> {
+        let width = (land.grid().cols - left).min(SIDE as u32);
+        let rows: Lines =
+            std::array::from_fn(|line| land.bits((top + line as u32).wrapping_sub(1), left, width));
+        let make = || {
+            self.made.fetch_add(1, Relaxed);
+            Arc::new(Tile::new(rows, width as usize, self.diagonals))
+        };
+        let is_open = width as usize == SIDE && rows == [ALL_LAND; SIDE + 2];
         if is_open { self.open.get_or_init(make).clone() } else { make() }
     }
-}
-
-/// The land of `width` columns from `left`, and of one more to either side.
-pub(super) fn land_bits(land: &Islands, row: usize, left: usize, width: usize) -> u128 {
-    let grid = land.grid();
-    if row >= grid.rows as usize {
-        return 0;
-    }
-    let spans = land.row(row as u32).spans;
-    let (mut bits, right) = (0, left + width);
-    let first = spans.partition_point(|span| (span.end as usize) < left);
-    for span in spans[first..].iter().take_while(|span| span.start as usize <= right) {
-        let bit = |col: u32| 1u128 << (col as usize + 1).saturating_sub(left).min(width + 2);
-        bits |= bit(span.end) - bit(span.start);
-    }
-    if let (true, Some(west), Some(east)) = (grid.wrap, spans.first(), spans.last()) {
-        bits |= u128::from(left == 0 && east.end == grid.cols);
-        bits |= u128::from(right == grid.cols as usize && west.start == 0) << (width + 1);
-    }
-    bits
 }
 
 pub(super) struct Tile {
@@ -111,14 +106,14 @@ impl Tile {
         three(row) | three(row + 1) << 3 | three(row + 2) << 6
     }
 
-    /// Walks from `cell` along a heading that is not diagonal, to the next stop.
+    /// Walks from `cell` along a direction that is not diagonal, to the next stop.
     #[inline(always)]
-    pub fn jump(&self, cell: Cell, heading: Heading) -> Jump {
+    pub fn jump(&self, cell: Cell, direction: Direction) -> Jump {
         let (row, col) = (cell.row as usize % SIDE, cell.col as usize % SIDE);
-        let (vertical, backward) = (heading.index() & 2 != 0, heading.index() & 4 != 0);
+        let (vertical, backward) = (direction.index() & 2 != 0, direction.index() & 4 != 0);
         let (line, place) = select_unpredictable(vertical, (col, row), (row, col));
         let place = place ^ (usize::from(backward) * (SIDE - 1));
-        let stops = self.stops[heading.index() / 2][line];
+        let stops = self.stops[direction.index() / 2][line];
         let passed = (stops.all >> place).trailing_zeros();
         Jump { moves: passed + 1, goes_on: (stops.onward >> place).wrapping_shr(passed) & 1 == 1 }
     }
@@ -128,9 +123,9 @@ impl Tile {
 fn stops(lines: &Lines, length: usize, diagonals: Diagonals) -> [Stops; SIDE] {
     let corners = |side: u128| match diagonals {
         // The cell entered has sea beside it, and land after that.
-        Diagonals::All => !side >> 2 & side >> 3,
+        Diagonals::Always => !side >> 2 & side >> 3,
         // The cell entered has land beside it, and the cell left has not.
-        Diagonals::None | Diagonals::Clear => side >> 2 & !side >> 1,
+        _ => side >> 2 & !side >> 1,
     } as u64;
     std::array::from_fn(|line| {
         let land = (lines[line + 1] >> 2) as u64;

@@ -1,7 +1,6 @@
 //! The costs along one run of the walks that enter it at one place.
 
-use super::costs::RowCosts;
-use super::{Cost, Line};
+use crate::search::{Cost, Line, RowCosts};
 
 /// A convex cost along a run: least at `apex`, rising gently over its arms, `left..=right`, where
 /// a diagonal move can replace a vertical one, and by a whole move a cell beyond them.
@@ -13,7 +12,7 @@ use super::{Cost, Line};
 ///  left    apex    right
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cone {
+pub(crate) struct Cone {
     pub cost: Cost,
     left: u32,
     apex: u32,
@@ -29,15 +28,15 @@ impl Cone {
 /// The arithmetic of cones where every row has the same moves. Without diagonal moves a cone has
 /// no `ARMS`, and most of it compiles away.
 #[derive(Clone, Copy)]
-pub(super) struct Slopes<const ARMS: bool> {
+pub(crate) struct Slopes<const ARMS: bool> {
     across: Cost,
     down: Cost,
     arm: Cost,
 }
 
 impl<const ARMS: bool> Slopes<ARMS> {
-    pub fn new(moves: RowCosts) -> Self {
-        Self { across: moves.across, down: moves.down, arm: moves.diagonal - moves.down }
+    pub fn new([across, down, diagonal, _]: RowCosts) -> Self {
+        Self { across, down, arm: diagonal - down }
     }
 
     pub fn without_arms(self) -> Slopes<false> {

@@ -7,32 +7,32 @@
 use std::{cmp::Ordering, ops::Range};
 
 use super::{
-    candidates::{Candidates, Lines, Piece},
+    candidates::{Candidates, Lines, Segment},
     extent::Extent,
 };
 use crate::{
     Result, Work,
-    search::{Cost, Spot, Stretch},
+    search::{Cost, RunCell, RunPart},
     work::Pace,
 };
 
 /// An end to search from, and the partner that keeps it open.
-pub(super) type OpenPair = Option<[Spot; 2]>;
+pub(super) type OpenPair = Option<[RunCell; 2]>;
 
 /// The sieve's working memory.
 #[derive(Default)]
-pub(super) struct Sieve {
+pub(super) struct PairSearch {
     /// A stack of groups, each a subset of the one below.
-    partners: Vec<Piece>,
-    aside: Vec<Piece>,
+    partners: Vec<Segment>,
+    aside: Vec<Segment>,
     pace: Pace,
 }
 
 /// One pass over the candidates, for pairs that may cost more than `limit`.
 struct Pass<'a> {
-    sieve: &'a mut Sieve,
+    sieve: &'a mut PairSearch,
     /// The ends not yet dropped, with the group in hand last.
-    ends: &'a mut Vec<Piece>,
+    ends: &'a mut Vec<Segment>,
     table: &'a Lines,
     limit: Cost,
     /// Whether to take the half with the earliest end first, rather than the dearer half.
@@ -40,19 +40,19 @@ struct Pass<'a> {
     work: &'a Work,
 }
 
-impl Sieve {
+impl PairSearch {
     /// Two candidates that may be farther apart than `cost`, or as far apart with the first no
     /// later than `ties_until`. With no such pair, no candidate is left either.
     ///
-    /// Time O(pieces × sources) for each level of halving.
+    /// Time O(segments × sources) for each level of halving.
     pub fn open_pair(
         &mut self,
         candidates: &mut Candidates,
         cost: Cost,
-        ties_until: Option<Spot>,
+        ties_until: Option<RunCell>,
         work: &Work,
     ) -> Result<OpenPair> {
-        let Candidates { pieces: ends, table, .. } = candidates;
+        let Candidates { segments: ends, table, .. } = candidates;
         let all = Extent::of(table, ends);
         let mut pass = Pass { sieve: self, ends, table, limit: cost - 1, for_ties: true, work };
         pass.count(pass.ends.len())?;
@@ -67,8 +67,8 @@ impl Sieve {
 
         // Ties go first, while all their possible partners are still there.
         if let Some(last) = ties_until {
-            let early = pass.split(0, |piece| {
-                let [early, late] = piece.split_at(match piece.cells.run.cmp(&last.run) {
+            let early = pass.split(0, |segment| {
+                let [early, late] = segment.split_at(match segment.cells.run.cmp(&last.run) {
                     Ordering::Less => u32::MAX,
                     Ordering::Equal => last.col + 1,
                     Ordering::Greater => 0,
@@ -124,22 +124,23 @@ impl Pass<'_> {
         }
     }
 
-    fn earliest(&self, group: usize) -> Option<Piece> {
-        self.ends[group..].iter().copied().min_by_key(|piece| piece.start())
+    fn earliest(&self, group: usize) -> Option<Segment> {
+        self.ends[group..].iter().copied().min_by_key(|segment| segment.start())
     }
 
     /// Parts `ends[group..]` at a cost from `source`. Returns where the half to take first starts.
     fn halve(&mut self, group: usize, source: usize, middle: Cost) -> usize {
         let table = self.table;
-        let is_cheap = |piece: Piece| table.of(piece)[source].at(piece.cells.first) <= middle;
+        let is_cheap =
+            |segment: Segment| table.of(segment)[source].at(segment.cells.first) <= middle;
         let cheap_first = self.for_ties && self.earliest(group).is_some_and(is_cheap);
-        self.split(group, |piece| {
-            let Stretch { first, last, .. } = piece.cells;
-            let [cheap, dear] = match table.of(piece)[source].above(middle, first, last) {
-                None => [Some(piece), None],
-                Some((from, _)) if from > first => piece.split_at(from),
+        self.split(group, |segment| {
+            let RunPart { first, last, .. } = segment.cells;
+            let [cheap, dear] = match table.of(segment)[source].above(middle, first, last) {
+                None => [Some(segment), None],
+                Some((from, _)) if from > first => segment.split_at(from),
                 Some((_, to)) => {
-                    let [dear, cheap] = piece.split_at(to + 1);
+                    let [dear, cheap] = segment.split_at(to + 1);
                     [cheap, dear]
                 }
             };
@@ -148,12 +149,12 @@ impl Pass<'_> {
     }
 
     /// Cuts each of `ends[group..]` in two and puts the second parts last. Returns their start.
-    fn split(&mut self, group: usize, cut: impl Fn(Piece) -> [Option<Piece>; 2]) -> usize {
+    fn split(&mut self, group: usize, cut: impl Fn(Segment) -> [Option<Segment>; 2]) -> usize {
         let mut kept = group;
         for index in group..self.ends.len() {
             let [stays, moves] = cut(self.ends[index]);
-            if let Some(piece) = stays {
-                self.ends[kept] = piece;
+            if let Some(segment) = stays {
+                self.ends[kept] = segment;
                 kept += 1;
             }
             self.sieve.aside.extend(moves);
@@ -167,9 +168,9 @@ impl Pass<'_> {
     fn narrow_ends(&mut self, group: usize, theirs: &Extent) -> Option<Extent> {
         let (mut ours, mut kept) = (Extent::empty(theirs.sources), group);
         for index in group..self.ends.len() {
-            if let Some(piece) = theirs.open_part(self.table, self.ends[index], self.limit) {
-                ours.add(self.table, piece);
-                self.ends[kept] = piece;
+            if let Some(segment) = theirs.open_part(self.table, self.ends[index], self.limit) {
+                ours.add(self.table, segment);
+                self.ends[kept] = segment;
                 kept += 1;
             }
         }
@@ -182,16 +183,16 @@ impl Pass<'_> {
         let (mut theirs, stack) = (Extent::empty(ours.sources), &mut self.sieve.partners);
         stack.truncate(partners.end);
         for index in partners.clone() {
-            if let Some(piece) = ours.open_part(self.table, stack[index], self.limit) {
-                theirs.add(self.table, piece);
-                stack.push(piece);
+            if let Some(segment) = ours.open_part(self.table, stack[index], self.limit) {
+                theirs.add(self.table, segment);
+                stack.push(segment);
             }
         }
         (partners.end..stack.len(), theirs)
     }
 
-    /// Notes that so many pieces are visited, and now and then checks for a cancellation.
-    fn count(&mut self, pieces: usize) -> Result<()> {
-        self.sieve.pace.step(pieces, self.work)
+    /// Notes that so many segments are visited, and now and then checks for a cancellation.
+    fn count(&mut self, segments: usize) -> Result<()> {
+        self.sieve.pace.step(segments, self.work)
     }
 }
