@@ -25,9 +25,13 @@ def assert_same_tables(got, expected):
 
 
 def assert_same_results(chunked, whole, within=4, **options):
-    labels, count = archipel.label(chunked, **options)
-    expected, expected_count = archipel.label(whole, **options)
-    assert isinstance(labels, da.Array)
+    of_map = {
+        name: options[name] for name in options.keys() - {"between", "any_class", "same_class"}
+    }
+    labels, count = archipel.label(chunked, **of_map)
+    expected, expected_count = archipel.label(whole, **of_map)
+    assert type(labels) is type(chunked)
+    assert labels.chunks == chunked.chunks
     np.testing.assert_array_equal(labels.compute(), expected, strict=True)
     assert count == expected_count
     assert archipel.bridge(chunked, **options) == archipel.bridge(whole, **options)

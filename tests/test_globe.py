@@ -25,6 +25,7 @@ def test_gaps_are_the_true_nearest_pairs(rng, place):
     lat, lon = PLACES[place]
     land = xarray.DataArray(rng.random((14, 20)) < 0.15, {"lat": lat, "lon": lon})
     labels, count = archipel.label(land)
+    labels = labels.to_numpy()
     gaps = np.full((count, count), np.inf)
     for a, b in combinations(map(tuple, np.argwhere(labels)), 2):
         if (i := labels[a] - 1) != (j := labels[b] - 1):

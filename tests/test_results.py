@@ -55,4 +55,4 @@ def test_tables_go_into_pandas():
     )
     assert table["gap"].dtype == np.float64
     links = pd.DataFrame(archipel.links(SEA, spanning=True))
-    assert links.to_numpy().tolist() == [[1, 2, 2, 0, 1, 0, 4]]
+    assert links.to_numpy().tolist() == [[1, 2, 2, 0, 1, 0, 4, 1, 1]]

@@ -2,6 +2,7 @@
 //!
 //! It only translates: arguments into settings, and results into reports.
 
+mod allocator;
 mod commands;
 mod console;
 mod interrupt;
@@ -13,6 +14,7 @@ mod task;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
+pub use allocator::Guarded;
 use archipel::Error;
 use clap::Parser;
 
@@ -25,6 +27,7 @@ const WRONG_CALL: u8 = 2;
 ///
 /// It takes over Ctrl-C for the rest of the process, and ends the process on it.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    allocator::exit_on_failure(Vec::new());
     let command = match commands::Archipel::try_parse_from(args) {
         Ok(parsed) => parsed.command,
         Err(message) => {

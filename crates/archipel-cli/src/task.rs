@@ -8,8 +8,8 @@ use archipel_io::write::{Destination, OutputFile, Outputs};
 use archipel_io::{Input, Map, Request, Settings};
 
 use crate::console::Console;
-use crate::interrupt;
 use crate::options::Common;
+use crate::{allocator, interrupt};
 
 pub struct Task<'a> {
     pub console: Console,
@@ -55,7 +55,9 @@ impl<'a> Task<'a> {
     /// Starts a planned file. Until the commit, Ctrl-C removes it before ending the process.
     pub fn create(&mut self, destination: &Destination) -> Result<OutputFile> {
         interrupt::defer();
-        self.outputs.create(destination)
+        let file = self.outputs.create(destination)?;
+        allocator::exit_on_failure(self.outputs.unfinished());
+        Ok(file)
     }
 
     /// Puts all files in place. Commands do this before they print, so that a closed pipe costs no file.

@@ -1,6 +1,6 @@
 """Writes the two tables of coordinate systems beside it, from the database that pyproj ships.
 
-    pip install pyproj zstandard && python make_registry.py
+pip install pyproj zstandard && python make_registry.py
 """
 
 import warnings
@@ -48,7 +48,9 @@ def shifts(geographic: str, target: int) -> list[tuple[Bounds, float, np.ndarray
     return [
         (way.area_of_use.bounds, way.accuracy if way.accuracy >= 0 else 99, parameters)
         for way in ways
-        if way.area_of_use and "Ballpark" not in way.description and (parameters := helmert(way.definition)) is not None
+        if way.area_of_use
+        and "Ballpark" not in way.description
+        and (parameters := helmert(way.definition)) is not None
     ]
 
 

@@ -12,12 +12,14 @@ mod outputs;
 mod signals;
 mod tiles;
 
+use archipel_cli::Guarded;
+use mimalloc::MiMalloc;
 use pyo3::prelude::*;
 
 /// It takes memory in huge pages and reuses it from call to call. With the system's allocator, page
 /// faults are over a third of the time that labelling a busy map takes.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Guarded<MiMalloc> = Guarded(MiMalloc);
 
 #[pymodule]
 mod _native {

@@ -15,19 +15,29 @@ pub fn raster<'py, T: Element>(
     py: Python<'py>,
     call: &Call,
 ) -> PyResult<PyReadwriteArray2<'py, T>> {
-    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let [rows, cols] = call.shape;
     let bytes = (rows as u64 * cols as u64).saturating_mul(size_of::<T>() as u64);
-    call.map.islands().work().reserve(bytes, "the result").or_raise()?;
+    call.map.work().reserve(bytes, "the result").or_raise()?;
+    empty(py, call.shape)
+}
+
+/// NumPy raises `MemoryError` if it does not fit.
+pub fn empty<T: Element>(
+    py: Python<'_>,
+    [rows, cols]: [usize; 2],
+) -> PyResult<PyReadwriteArray2<'_, T>> {
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let array = EMPTY.import(py, "numpy", "empty")?.call1(((rows, cols), T::get_dtype(py)))?;
     Ok(array.cast_into::<PyArray2<T>>()?.into_readwrite())
 }
 
 /// A `(row, col)` in each row.
 pub fn cells<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Bound<'py, PyArray2<i64>>> {
-    let pairs: Vec<[i64; 2]> =
-        cells.iter().map(|cell| [cell.row.into(), cell.col.into()]).collect();
-    PyArray1::from_vec(py, pairs.into_flattened()).reshape([cells.len(), 2])
+    let mut pairs = empty(py, [cells.len(), 2])?;
+    for (pair, cell) in pairs.as_slice_mut()?.as_chunks_mut().0.iter_mut().zip(cells) {
+        *pair = [cell.row.into(), cell.col.into()];
+    }
+    Ok(Bound::clone(&pairs))
 }
 
 /// A `Table` of `_table.py`, whose columns take over the table's memory.

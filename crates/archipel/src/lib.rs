@@ -40,4 +40,4 @@ pub use message::{Message, Opt};
 pub use network::{Dispersal, Gaps, Importance, Indices, Network};
 pub use raster::*;
 pub use table::*;
-pub use work::{Watcher, Work};
+pub use work::{Watcher, Work, is_probing_memory};

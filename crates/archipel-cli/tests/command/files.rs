@@ -110,7 +110,7 @@ mod unix {
 
     #[test]
     fn an_interrupt_while_writing_leaves_nothing() {
-        for (name, number) in [("INT", 2), ("TERM", 15)] {
+        for (name, number) in [("INT", 2), ("TERM", 15), ("HUP", 1)] {
             let folder = tempfile::tempdir().unwrap();
             // This animation takes seconds to draw.
             let mut child =

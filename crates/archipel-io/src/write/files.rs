@@ -115,6 +115,11 @@ impl Outputs {
         Ok(OutputFile { file, name: destination.name.clone() })
     }
 
+    /// The hidden names of the files that have been started.
+    pub fn unfinished(&self) -> Vec<PathBuf> {
+        self.staged.iter().map(|(staged, _)| staged.path().to_owned()).collect()
+    }
+
     /// Gives every file its name.
     pub fn commit(&mut self) -> Result<()> {
         let prepare = |staged: &NamedTempFile, target: &Path| match target.exists() {

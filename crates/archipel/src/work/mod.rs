@@ -12,6 +12,7 @@ use std::{
     },
 };
 
+pub use memory::is_probing_memory;
 pub(crate) use pace::Pace;
 
 use crate::{Error, Opt, Result, message};
@@ -57,6 +58,7 @@ impl Work {
 
     /// The same threads, reporting to `watcher`.
     pub fn watched_by(self, watcher: impl Watcher + 'static) -> Self {
+        memory::start_job();
         Self { watch: Some(Arc::new((Box::new(watcher), AtomicBool::new(false)))), ..self }
     }
 
@@ -70,14 +72,15 @@ impl Work {
         self.threads.unwrap_or_else(pool::cores)
     }
 
-    /// Fails with [`Error::Interrupted`] once the watcher has asked any thread to stop.
+    /// Fails with [`Error::Interrupted`] once the watcher has asked any thread to stop, and with
+    /// [`Error::OutOfMemory`] when a limit on the address space is nearly reached.
     pub fn check(&self) -> Result<()> {
         match self.watch.as_deref() {
             Some((watcher, stopped)) if stopped.load(Relaxed) || watcher.interrupted() => {
                 stopped.store(true, Relaxed);
                 Err(Error::Interrupted)
             }
-            _ => Ok(()),
+            _ => memory::check(),
         }
     }
 
@@ -155,7 +158,7 @@ impl Work {
             results.lock().unwrap_or_else(PoisonError::into_inner).append(&mut done);
         };
         if shared {
-            pool::run(self.threads(), &worker, &|| drop(self.check()));
+            pool::run(memory::threads_that_fit(self.threads()), &worker, &|| drop(self.check()));
         } else {
             worker();
         }
