@@ -1,6 +1,7 @@
 //! What Archipel's tests compare it with: references written straight from the definitions,
 //! checkers for witnesses, and maps, both named and random.
 
+pub mod costs;
 pub mod crossings;
 pub mod distances;
 pub mod gaps;

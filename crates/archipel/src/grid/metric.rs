@@ -21,6 +21,14 @@ impl Metric {
         }
     }
 
+    /// The size of the cells, unless lengths are steps.
+    pub fn ground(&self) -> Option<&Ground> {
+        match self {
+            Self::Steps => None,
+            Self::Euclidean(ground) => Some(ground),
+        }
+    }
+
     /// Fails if the metric does not fit the map.
     pub(crate) fn check(&self, grid: Grid) -> Result<()> {
         let Self::Euclidean(ground) = self else { return Ok(()) };

@@ -1,6 +1,7 @@
 //! The measures: each is a function of a map's islands and a metric.
 
 mod bridge;
+mod cost;
 mod diameter;
 mod distance;
 mod distance_rows;
@@ -11,6 +12,9 @@ mod selection;
 mod shapes;
 
 pub use bridge::{Bridge, bridge};
+pub use cost::{
+    Corridors, CostMap, Route, RoutedLink, Sources, walking_distances, within_distance,
+};
 pub use diameter::{
     Diameter, DiameterSearch, IslandDiameter, diameter, diameter_observed, diameters,
 };

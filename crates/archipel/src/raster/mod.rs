@@ -1,6 +1,7 @@
 //! A map before it is labelled: its rows, and which of their values are land.
 
 mod array;
+mod costs;
 mod land;
 mod legend;
 mod scale;
@@ -9,6 +10,7 @@ mod source;
 mod value;
 
 pub use array::ArraySource;
+pub use costs::{CostTable, Costs};
 pub use land::{Land, Listed, Number};
 pub use legend::Legend;
 pub use scale::Scale;

@@ -6,6 +6,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod cost_moves;
 mod dijkstra;
 mod directions;
 pub(crate) mod fast;
@@ -18,6 +19,7 @@ mod projected_costs;
 mod queue;
 mod trace;
 
+pub(crate) use cost_moves::CostMoves;
 pub(crate) use dijkstra::{Reached, Search};
 pub(crate) use directions::{DIRECTIONS, Diagonals, neighbour};
 pub(crate) use graph::{Graph, Owner, Parent, Tag, Weight};

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Path, cross};
 use crate::{
-    Cell, Error, Islands, Metric, Opt, Result, Work, message,
+    Cell, Error, Grid, Islands, Metric, Opt, Result, Work, message,
     search::{
         MoveCosts,
         fast::{JumpSearch, StopTiles, TileSearch},
@@ -105,19 +105,23 @@ impl<L: Deref<Target = Islands> + Sync> PathFinder<L> {
                 steps
             ]));
         }
-        let grid = self.costs.grid;
-        for (number, &(start, goal)) in (1..).zip(queries) {
-            for (end, cell) in [("start", start), ("goal", goal)] {
-                if !grid.contains(cell) {
-                    let query =
-                        if queries.len() > 1 { format!("query {number}: ") } else { String::new() };
-                    return Err(Error::wrong_call(format!(
-                        "{query}the {end} {cell} is off the map, which has {} rows and {} columns, counted from 0",
-                        grid.rows, grid.cols
-                    )));
-                }
+        check_ends(self.costs.grid, queries)
+    }
+}
+
+/// Refuses an end that is off the map.
+pub(crate) fn check_ends(grid: Grid, queries: &[(Cell, Cell)]) -> Result<()> {
+    for (number, &(start, goal)) in (1..).zip(queries) {
+        for (end, cell) in [("start", start), ("goal", goal)] {
+            if !grid.contains(cell) {
+                let query =
+                    if queries.len() > 1 { format!("query {number}: ") } else { String::new() };
+                return Err(Error::wrong_call(format!(
+                    "{query}the {end} {cell} is off the map, which has {} rows and {} columns, counted from 0",
+                    grid.rows, grid.cols
+                )));
             }
         }
-        Ok(())
     }
+    Ok(())
 }

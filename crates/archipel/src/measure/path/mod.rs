@@ -4,6 +4,7 @@ mod cross;
 mod finder;
 
 pub use finder::PathFinder;
+pub(crate) use finder::check_ends;
 
 use crate::{Cell, Islands, Metric, Result};
 
