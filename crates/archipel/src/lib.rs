@@ -30,6 +30,7 @@ mod simd;
 mod table;
 pub mod textbook;
 pub mod tiles;
+mod volume;
 mod work;
 
 pub use error::{Error, Result};
@@ -40,4 +41,5 @@ pub use message::{Message, Opt};
 pub use network::{Dispersal, Gaps, Importance, Indices, Network};
 pub use raster::*;
 pub use table::*;
+pub use volume::{MAX_VOLUME_SIDE, Solid, Volume};
 pub use work::{Watcher, Work, is_probing_memory};

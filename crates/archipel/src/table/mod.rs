@@ -3,10 +3,7 @@
 mod islands;
 mod links;
 mod places;
-#[path = "../volume/mod.rs"]
-pub(crate) mod volume;
 mod volumes;
-pub use volume::{MAX_VOLUME_SIDE, Solid, Volume};
 
 pub use islands::{add_diameters, island_table};
 pub use links::links;
