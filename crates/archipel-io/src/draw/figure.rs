@@ -28,6 +28,9 @@ pub(super) struct Room {
 impl Scene<'_> {
     /// The scene as a PNG file, with the map at most 1600 × 1200 pixels.
     pub fn to_png(&self) -> Vec<u8> {
+        if let Some(volume) = self.volume {
+            return self.projections_to_png(volume);
+        }
         let view = self.whole_view(Room { width: 1600, height: 1200 });
         let mut panels = vec![self.panel(&view, &view.sample(self.islands))];
         if let Some(close) = self.close_up(&view) {

@@ -9,10 +9,11 @@ mod figure;
 mod gif;
 mod layer;
 mod overlay;
+mod projections;
 mod terminal;
 mod view;
 
-use archipel::{Cell, Connectivity, Islands};
+use archipel::{Cell, Connectivity, Islands, Volume};
 
 pub use self::gif::Gif;
 pub use crate::geometry::Orientation as Posture;
@@ -37,6 +38,7 @@ use view::Sample;
 #[derive(Clone)]
 pub struct Scene<'a> {
     islands: &'a Islands,
+    volume: Option<&'a Volume>,
     lines: Lines<'a>,
     overlay: Option<Overlay<'a>>,
     caption: String,
@@ -47,7 +49,12 @@ impl<'a> Scene<'a> {
     /// The islands alone.
     pub fn new(islands: &'a Islands) -> Self {
         let (lines, caption) = (Lines::Route(&[]), String::new());
-        Self { islands, lines, overlay: None, caption, posture: Posture::default() }
+        Self { islands, volume: None, lines, overlay: None, caption, posture: Posture::default() }
+    }
+
+    /// A volume's islands alone, as projections along its three axes.
+    pub fn of_volume(volume: &'a Volume) -> Self {
+        Self { volume: Some(volume), ..Self::new(volume.islands()) }
     }
 
     /// Gives a PNG's cells their true shape, and turns it north-up.

@@ -1,9 +1,10 @@
 //! What tints the map under the answer: distances from land, or a search's progress.
 
-use archipel::{Cell, Grid};
+use archipel::{Cell, Grid, Volume};
 
 use super::colour::{self, INK, PAPER, Palette, Rgb, SEA, blend};
 use super::layer::Layer;
+use super::projections::Farthest;
 
 /// A distance map thinned out for drawing. It takes the rows as they are computed.
 pub struct Depths {
@@ -11,12 +12,18 @@ pub struct Depths {
     cols: u32,
     next_row: u32,
     deepest: f64,
+    pub(super) farthest: Option<Farthest>,
 }
 
 impl Depths {
     /// Depths for a map of this shape, with no rows yet.
     pub fn new(grid: Grid) -> Self {
-        Self { layer: Layer::new(grid), cols: grid.cols, next_row: 0, deepest: 0.0 }
+        Self { layer: Layer::new(grid), cols: grid.cols, next_row: 0, deepest: 0.0, farthest: None }
+    }
+
+    /// Depths for a volume, whose picture shows the greatest along each line of sight.
+    pub fn of_volume(volume: &Volume) -> Self {
+        Self { farthest: Some(Farthest::new(volume)), ..Self::new(volume.islands().grid()) }
     }
 
     /// Takes the next whole rows.
@@ -30,6 +37,7 @@ impl Depths {
         for values in rows.chunks(self.cols as usize) {
             let row = self.next_row;
             self.next_row += 1;
+            self.farthest.iter_mut().for_each(|farthest| farthest.push(row, values));
             if !row.is_multiple_of(stride) {
                 continue;
             }

@@ -23,6 +23,9 @@ impl Scene<'_> {
     /// Where there is room, a cell takes two columns: a letter for its island, or `.` for sea.
     /// A larger map is scaled down to block characters. The answer is `*`, and its ends are `@`.
     pub fn to_text(&self, columns: usize, lines: usize) -> String {
+        if let Some(volume) = self.volume {
+            return self.projections_to_text(volume, columns, lines);
+        }
         let grid = self.islands.grid();
         let (rows, cols) = (0..grid.rows.max(1), 0..grid.cols.max(1));
         // The frame takes two columns and two lines, and the caption a line.

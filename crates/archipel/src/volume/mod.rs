@@ -7,6 +7,7 @@
 mod distance;
 mod gaps;
 mod norm;
+mod projection;
 mod shapes;
 mod walks;
 
