@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use archipel::{Grouping, Result, Work};
+use archipel::{Grouping, Metric, Result, Surface, Work};
 use archipel_io::write::{Destination, OutputFile, Outputs};
-use archipel_io::{Input, Map, Request, Settings};
+use archipel_io::{Georeference, Input, Map, Request, Settings};
 
 use crate::console::Console;
 use crate::options::Common;
@@ -50,6 +50,21 @@ impl<'a> Task<'a> {
         let map = Map::open(self.path.map_or(Input::Stdin, Input::path), settings, &self.work)?;
         map.notes().iter().for_each(|note| self.console.note(format_args!("note: {note}")));
         Ok(map)
+    }
+
+    /// Sums up the answer, and says what a map of the Earth was measured on.
+    pub fn summarize(&self, map: &Map, summary: &str) {
+        let is_projected = map.georeference().is_some_and(Georeference::is_projected)
+            && map.frame().cell_size().is_none();
+        let surface = match map.metric() {
+            Metric::Steps => "",
+            Metric::Euclidean(ground) => match ground.surface() {
+                Surface::Plane { .. } if is_projected => " Measured on the map's plane.",
+                Surface::Plane { .. } => "",
+                _ => " Measured on the ellipsoid.",
+            },
+        };
+        self.console.note(format_args!("{summary}{surface}"));
     }
 
     /// Starts a planned file. Until the commit, Ctrl-C removes it before ending the process.

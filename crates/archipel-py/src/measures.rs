@@ -40,8 +40,13 @@ fn one_line<'py>(
 }
 
 #[pyfunction]
-pub fn islands<'py>(source: &Any<'py>, options: &Dict, diameter: bool) -> PyResult<Any<'py>> {
-    listing(source, options, &request::Islands { diameter })
+pub fn islands<'py>(
+    source: &Any<'py>,
+    options: &Dict,
+    diameter: bool,
+    outlines: bool,
+) -> PyResult<Any<'py>> {
+    listing(source, options, &request::Islands { diameter, outlines })
 }
 
 #[pyfunction]
@@ -61,7 +66,17 @@ fn listing<'py>(
     request: &(impl for<'a> Request<Answer<'a> = Listing> + Sync),
 ) -> PyResult<Any<'py>> {
     let (py, call) = (source.py(), Call::open(source, options, request)?);
-    outputs::table(py, call.answer(py, request)?, call.map.metric().unit())
+    let mut listing = call.answer(py, request)?;
+    let outlines = listing.outlines.take();
+    let table = outputs::table(py, listing, call.map.metric().unit())?;
+    if let Some(outlines) = outlines {
+        let transform = call.map.georeference().map(archipel_io::Georeference::transform);
+        let wkb = call.run(py, |_| archipel_io::geometry::outlines_as_wkb(&outlines, transform))?;
+        let objects =
+            wkb.into_iter().map(|wkb| pyo3::types::PyBytes::new(py, &wkb).into_any().unbind());
+        table.set_item(archipel::Table::OUTLINE, numpy::PyArray1::from_iter(py, objects))?;
+    }
+    Ok(table)
 }
 
 /// The distances and, if they are asked for, the `nearest` islands.

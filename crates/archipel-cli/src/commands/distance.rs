@@ -67,7 +67,7 @@ impl Distance {
         };
         let scene = depths.iter().map(Overlay::Depths).fold(map.scene(), Scene::with_overlay);
         pictures.finish(&mut task, scene, &summary, false)?;
-        task.console.note(summary);
+        task.summarize(&map, &summary);
         Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! `archipel islands`.
 
-use archipel::Result;
+use archipel::{Error, Result};
 use archipel_io::{Request, request};
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use crate::options::{Common, GapOptions, TableOptions};
 use crate::report::{TableReport, counted};
@@ -10,7 +10,7 @@ use crate::task::Task;
 
 const EXAMPLES: &str = "\
 Examples:
-  archipel islands cover.tif --connectivity 8 -o patches.csv
+  archipel islands cover.tif --connectivity 8 -o patches.gpkg
   archipel islands objects.tif --objects --diameter --cell-size 0.65um";
 
 #[derive(Args)]
@@ -23,6 +23,10 @@ pub struct Islands {
     #[command(flatten)]
     output: TableOptions,
 
+    /// An island's shape in .gpkg, .geojson and --wkt [default: outline]
+    #[arg(long, value_name = "SHAPE", help_heading = "Output")]
+    geometry: Option<Geometry>,
+
     #[command(flatten)]
     gaps: GapOptions,
 
@@ -30,11 +34,25 @@ pub struct Islands {
     common: Common,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Geometry {
+    /// Along the sides of its cells, holes included
+    Outline,
+    /// The line to its nearest island
+    Gap,
+}
+
 impl Islands {
     pub fn run(&self) -> Result<()> {
         let mut task = Task::new(&self.common)?;
         let report = TableReport::plan(&mut task, &self.output)?;
-        let request = request::Islands { diameter: self.diameter };
+        if self.geometry.is_some() && !report.has_geometry() {
+            return Err(Error::wrong_call(
+                "--geometry needs -o FILE.gpkg, -o FILE.geojson or --wkt",
+            ));
+        }
+        let outlines = report.has_geometry() && self.geometry != Some(Geometry::Gap);
+        let request = request::Islands { diameter: self.diameter, outlines };
         let map = task.open(&request, self.gaps.settings(&self.common))?;
         report.check(&map)?;
 

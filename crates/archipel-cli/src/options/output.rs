@@ -23,7 +23,7 @@ pub struct RouteOptions {
     #[arg(long)]
     pub json: bool,
 
-    /// Also write the answer as a line: .geojson, .csv with a WKT column, or .json
+    /// Also write the answer as a line: .gpkg, .geojson, .csv with a WKT column, or .json
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
@@ -38,11 +38,11 @@ pub struct TableOptions {
     #[arg(long)]
     pub json: bool,
 
-    /// Write the table to a file instead: .csv, .json, or .geojson with each gap as a line
+    /// Write the table to a file instead: .csv, .json, or with each row's shape, .gpkg or .geojson
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
-    /// Add each gap's line to CSV, as a WKT column in the map's own coordinates
+    /// Add each row's shape to CSV, as a WKT column in the map's own coordinates
     #[arg(long)]
     pub wkt: bool,
 

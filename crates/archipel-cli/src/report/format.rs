@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use archipel::{Error, Result};
-use archipel_io::write::{Destination, RasterFormat, RasterOutput};
+use archipel_io::write::{Destination, Features, RasterFormat, RasterOutput};
+use archipel_io::{LonLat, Map};
 
 use crate::task::Task;
 
@@ -66,4 +67,48 @@ impl TableFile {
         let format = ending(path, &formats)?;
         Ok(Self { destination: task.outputs.plan(path)?, format })
     }
+
+    /// Fails before the long work if the format does not suit the map. The error offers `csv`.
+    pub fn check(&self, map: &Map, csv: &str) -> Result<()> {
+        if self.format != TableFormat::GeoJson {
+            return Ok(());
+        }
+        earth(map).map(drop).map_err(|why| {
+            Error::unusable(format!(
+                "GeoJSON needs longitude and latitude: {why}. `-o FILE.gpkg` keeps the map's own \
+                 coordinates, as does CSV with a WKT column, from `{csv}`"
+            ))
+        })
+    }
+
+    /// Writes named layers of features. A format that holds only one gets the first, and any but
+    /// a GIS's is CSV with a WKT column.
+    pub fn write_layers(
+        &self,
+        task: &mut Task,
+        map: &Map,
+        layers: &[(&str, Features)],
+    ) -> Result<()> {
+        let (mut out, (_, first)) = (task.create(&self.destination)?, layers[0]);
+        let (place, unit) = (map.georeference(), map.metric().unit());
+        match self.format {
+            TableFormat::GeoJson => {
+                let earth = earth(map)?;
+                earth
+                    .note()
+                    .iter()
+                    .for_each(|note| task.console.note(format_args!("note: {note}")));
+                first.write_geojson(&mut out, &earth, unit, &task.work)
+            }
+            TableFormat::Csv | TableFormat::Json => {
+                first.write_wkt_csv(&mut out, place, &task.work)
+            }
+        }
+    }
+}
+
+fn earth(map: &Map) -> Result<LonLat<'_>> {
+    let place =
+        map.georeference().ok_or_else(|| Error::unusable("the map is not georeferenced"))?;
+    Ok(place.lon_lat()?)
 }

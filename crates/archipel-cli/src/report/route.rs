@@ -10,7 +10,6 @@ use archipel_io::write::{Features, failed};
 use serde::{Serialize, Serializer};
 
 use super::format::{TableFile, TableFormat};
-use super::table::earth_for_geojson;
 use super::{Pictures, length_in};
 use crate::options::RouteOptions;
 use crate::task::Task;
@@ -89,12 +88,7 @@ impl RouteReport {
 
     /// Fails before the long work if the file's format does not suit the map.
     pub fn check(&self, map: &Map) -> Result<()> {
-        match self.file {
-            Some(TableFile { format: TableFormat::GeoJson, .. }) => {
-                earth_for_geojson(map, "-o FILE.csv").map(drop)
-            }
-            _ => Ok(()),
-        }
+        self.file.iter().try_for_each(|file| file.check(map, "-o FILE.csv"))
     }
 
     /// Reports the line, or why there is none, and then standard output gets `no_length`.
@@ -107,32 +101,20 @@ impl RouteReport {
     ) -> Result<()> {
         let summary = &line.as_ref().map_or_else(String::clone, summary);
         let route = line.as_ref().ok();
-        if let Some(file) = &self.file {
-            let mut out = task.create(&file.destination)?;
-            let lines = route.map_or(Lines::Route(&[]), Line::geometry);
-            let features = Features {
-                table: &map.with_coordinates(Line::table(route)),
-                lines,
-                grid: map.islands().grid(),
-            };
-            match file.format {
-                TableFormat::Csv => {
-                    features.write_wkt_csv(&mut out, map.georeference(), &task.work)?
-                }
-                TableFormat::GeoJson => {
-                    let unit = map.metric().unit();
-                    features.write_geojson(
-                        &mut out,
-                        &earth_for_geojson(map, "-o FILE.csv")?,
-                        unit,
-                        &task.work,
-                    )?;
-                }
-                TableFormat::Json => {
-                    let json = serde_json::to_string(&route.map(Json::of)).map_err(failed)? + "\n";
-                    out.write_all(json.as_bytes()).map_err(failed)?;
-                }
+        match &self.file {
+            Some(TableFile { format: TableFormat::Json, destination }) => {
+                let json = serde_json::to_string(&route.map(Json::of)).map_err(failed)? + "\n";
+                task.create(destination)?.write_all(json.as_bytes()).map_err(failed)?;
             }
+            Some(file) => {
+                let features = Features {
+                    table: &map.with_coordinates(Line::table(route)),
+                    geometry: route.map_or(Lines::Route(&[]), Line::geometry).into(),
+                    grid: map.islands().grid(),
+                };
+                file.write_layers(task, map, &[(map.frame().settings().job.name, features)])?;
+            }
+            None => {}
         }
         let drawn = route.filter(|_| self.pictures.wanted()).map(Line::drawn).unwrap_or_default();
         self.pictures.finish(
@@ -146,7 +128,7 @@ impl RouteReport {
             Some(route) => task.console.print(route.length)?,
             None => task.console.print(no_length)?,
         }
-        task.console.note(summary);
+        task.summarize(map, summary);
         Ok(())
     }
 }

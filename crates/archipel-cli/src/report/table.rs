@@ -3,17 +3,16 @@
 use std::io::{self, IsTerminal, Write};
 
 use archipel::{Error, Result};
+use archipel_io::Map;
+use archipel_io::geometry::{Geometry, Lines, line_ends};
 use archipel_io::request::Listing;
-use archipel_io::write::{self, Features, Lines};
-use archipel_io::{LonLat, Map};
+use archipel_io::write::{self, Features};
 use terminal_size::{Width, terminal_size_of};
 
 use super::Pictures;
 use super::format::{TableFile, TableFormat};
 use crate::options::TableOptions;
 use crate::task::Task;
-
-const WKT_INSTEAD: &str = "-o FILE.csv --wkt";
 
 /// Where a table is to go.
 pub struct TableReport {
@@ -34,7 +33,7 @@ impl TableReport {
         };
         let is_csv = format == Some(TableFormat::Csv);
         if options.wkt && !is_csv {
-            return Err(Error::wrong_call("--wkt adds a column to CSV, and this table is JSON"));
+            return Err(Error::wrong_call("--wkt adds a column to CSV, and this table is not CSV"));
         }
         if options.json && is_csv {
             return Err(Error::wrong_call("--json asks for JSON, and the file's ending for CSV"));
@@ -49,10 +48,12 @@ impl TableReport {
 
     /// Fails before the long work if the file's format does not suit the map.
     pub fn check(&self, map: &Map) -> Result<()> {
-        match self.format {
-            Some(TableFormat::GeoJson) => earth_for_geojson(map, WKT_INSTEAD).map(drop),
-            _ => Ok(()),
-        }
+        self.file.iter().try_for_each(|file| file.check(map, "-o FILE.csv --wkt"))
+    }
+
+    /// Whether the rows get shapes.
+    pub fn has_geometry(&self) -> bool {
+        self.wkt || !matches!(self.format, None | Some(TableFormat::Csv | TableFormat::Json))
     }
 
     pub fn finish(
@@ -62,59 +63,52 @@ impl TableReport {
         listing: &Listing,
         summary: &str,
     ) -> Result<()> {
-        let table = &listing.table;
-        let has_lines =
-            self.wkt || self.pictures.wanted() || self.format == Some(TableFormat::GeoJson);
-        let ends = if has_lines { write::line_ends(table) } else { Vec::new() };
-        let lines = listing.routes.as_deref().map_or(Lines::Pairs(&ends), Lines::Routes);
-        let features = Features { table, lines, grid: map.islands().grid() };
-        let work = task.work.clone();
+        self.finish_layers(task, map, &[(map.frame().settings().job.name, listing)], summary)
+    }
+
+    /// Reports the first of some named listings. A GeoPackage gets them all.
+    pub fn finish_layers(
+        &self,
+        task: &mut Task,
+        map: &Map,
+        listings: &[(&str, &Listing)],
+        summary: &str,
+    ) -> Result<()> {
+        let has_lines = self.has_geometry() || self.pictures.wanted();
+        let ends_of =
+            |listing: &Listing| if has_lines { line_ends(&listing.table) } else { Vec::new() };
+        let ends: Vec<_> = listings.iter().map(|(_, listing)| ends_of(listing)).collect();
+        let lines = |layer: usize| {
+            listings[layer].1.routes.as_deref().map_or(Lines::Pairs(&ends[layer]), Lines::Routes)
+        };
+        let features = |layer: usize| {
+            let (name, Listing { table, outlines, .. }) = listings[layer];
+            let geometry = outlines.as_ref().map_or(lines(layer).into(), Geometry::Outlines);
+            (name, Features { table, geometry, grid: map.islands().grid() })
+        };
+        let layers: Vec<_> = (0..listings.len()).map(features).collect();
+        let (table, work) = (&listings[0].1.table, task.work.clone());
         let write = |out: &mut (dyn Write + Send)| match self.format {
             None => {
                 let width = terminal_size_of(io::stdout()).map(|(Width(width), _)| width.into());
                 write::write_aligned(out, table, width.unwrap_or(usize::MAX), &work)
             }
-            Some(TableFormat::Csv) if self.wkt => {
-                features.write_wkt_csv(out, map.georeference(), &work)
-            }
-            Some(TableFormat::Csv) => write::write_csv(out, table, &work),
             Some(TableFormat::Json) => write::write_json(out, table, &work),
-            Some(TableFormat::GeoJson) => features.write_geojson(
-                out,
-                &earth_for_geojson(map, WKT_INSTEAD)?,
-                map.metric().unit(),
-                &work,
-            ),
+            _ if self.wkt => layers[0].1.write_wkt_csv(out, map.georeference(), &work),
+            _ => write::write_csv(out, table, &work),
         };
-        if let Some(file) = &self.file {
-            write(&mut task.create(&file.destination)?)?;
+        match &self.file {
+            Some(file) if self.has_geometry() => file.write_layers(task, map, &layers)?,
+            Some(file) => write(&mut task.create(&file.destination)?)?,
+            None => {}
         }
         let stdout_holds_data = self.file.is_none() && self.format.is_some();
-        self.pictures.finish(
-            task,
-            map.scene().with_lines(features.lines),
-            summary,
-            stdout_holds_data,
-        )?;
+        self.pictures.finish(task, map.scene().with_lines(lines(0)), summary, stdout_holds_data)?;
         if self.file.is_none() {
             write(&mut task.console.stdout())?;
         }
         table.note.iter().for_each(|note| task.console.note(format_args!("note: {note}")));
-        task.console.note(summary);
+        task.summarize(map, summary);
         Ok(())
     }
-}
-
-/// The map's way to longitude and latitude, or an error that offers the options `instead`.
-pub fn earth_for_geojson<'a>(map: &'a Map, instead: &str) -> Result<LonLat<'a>> {
-    let earth = match map.georeference() {
-        Some(georef) => georef.lon_lat().map_err(|error| error.to_string()),
-        None => Err("the map is not georeferenced".into()),
-    };
-    earth.map_err(|why| {
-        Error::unusable(format!(
-            "GeoJSON needs longitude and latitude: {why}. \
-             `{instead}` writes CSV with a WKT column in the map's own coordinates"
-        ))
-    })
 }

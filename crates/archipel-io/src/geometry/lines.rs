@@ -2,6 +2,8 @@
 
 use archipel::{Cell, Grid, Table};
 
+use super::Part;
+
 /// The lines that an answer is made of.
 #[derive(Clone, Copy, Debug)]
 pub enum Lines<'a> {
@@ -72,9 +74,6 @@ pub fn line_ends(table: &Table) -> Vec<Option<[Cell; 2]>> {
     };
     (0..table.rows()).map(ends).collect()
 }
-
-/// An unbroken piece of a line, with two points or more.
-pub(crate) type Part = Vec<[f64; 2]>;
 
 /// A cell's centre as `[across, down]`, in cells from the map's top left corner.
 fn centre(cell: Cell) -> [f64; 2] {

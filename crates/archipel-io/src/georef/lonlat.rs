@@ -52,6 +52,15 @@ impl<'a> LonLat<'a> {
         })
     }
 
+    pub(crate) fn georeference(&self) -> &Georeference {
+        self.georeference
+    }
+
+    /// Whether the map's columns follow meridians.
+    pub(crate) fn is_cylindrical(&self) -> bool {
+        self.projection.is_cylindrical()
+    }
+
     /// Like [`at`](Self::at), with `None` off the Earth.
     pub(crate) fn on_earth(&self, row: f64, col: f64) -> Option<[f64; 2]> {
         let in_range = |[lon, lat]: [f64; 2]| match lon.abs() <= 180.0 {

@@ -1,6 +1,6 @@
 //! The answers that several requests share: one line on the map, or a table with a line for each row.
 
-use archipel::{Cell, Numbering, Table};
+use archipel::{Cell, Numbering, Outlines, Table};
 
 use crate::geometry::Lines;
 
@@ -68,16 +68,18 @@ impl Line {
 }
 
 /// A table of islands or of links.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Listing {
     /// Its rows, with coordinates if the map has them.
     pub table: Table,
     /// The cells along each row's gap, unless gaps run straight from end to end.
     pub routes: Option<Vec<Vec<Cell>>>,
+    /// Each row's outline, if the rows are islands and that was asked for.
+    pub outlines: Option<Outlines>,
 }
 
 impl From<Table> for Listing {
     fn from(table: Table) -> Self {
-        Self { table, routes: None }
+        Self { table, routes: None, outlines: None }
     }
 }

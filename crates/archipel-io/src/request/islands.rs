@@ -8,6 +8,8 @@ use crate::{Job, Map, Result};
 pub struct Islands {
     /// Whether to add each island's diameter.
     pub diameter: bool,
+    /// Whether to give each island's outline.
+    pub outlines: bool,
 }
 
 impl Request for Islands {
@@ -23,6 +25,7 @@ impl Request for Islands {
         if self.diameter {
             archipel::add_diameters(&mut table, islands, metric)?;
         }
-        Ok(map.with_coordinates(table).into())
+        let outlines = self.outlines.then(|| archipel::Outlines::new(islands)).transpose()?;
+        Ok(Listing { outlines, ..map.with_coordinates(table).into() })
     }
 }

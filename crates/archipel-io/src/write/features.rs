@@ -1,22 +1,23 @@
-//! Tables whose rows are lines on the map: GeoJSON, and CSV with a WKT column.
+//! Tables whose rows are shapes on the map: GeoJSON, and CSV with a WKT column.
 
 use std::io::Write;
 
 use archipel::{Grid, Result, Table, Work};
 
+use super::on_earth::Placer;
 use super::table::{Members, headings, push_fields};
 use super::text::{push_float, push_joined, write_rows};
-use crate::geometry::{Lines, Part, cut};
+use crate::geometry::{Geometry, Part, Shape};
 use crate::{Georeference, LonLat};
 
-/// A table with a line for each row.
+/// A table with a line or an outline for each row.
 #[derive(Clone, Copy)]
 pub struct Features<'a> {
     /// The attributes.
     pub table: &'a Table,
-    /// The lines.
-    pub lines: Lines<'a>,
-    /// The map that the lines lie on.
+    /// The shapes.
+    pub geometry: Geometry<'a>,
+    /// The map that they lie on.
     pub grid: Grid,
 }
 
@@ -30,7 +31,7 @@ impl Features<'_> {
         unit: &str,
         work: &Work,
     ) -> Result<()> {
-        let members = Members::new(self.table);
+        let (members, placer) = (Members::new(self.table), Placer::new(earth, self.grid));
         let after_members = format!(",\"unit\":{}}},\"geometry\":", serde_json::Value::from(unit));
         let frame = ["{\"type\":\"FeatureCollection\",\"features\":[", "\n]}\n"];
         write_rows(out, frame, self.table.rows(), work, &|text, row| {
@@ -38,7 +39,7 @@ impl Features<'_> {
             text.extend_from_slice(b"{\"type\":\"Feature\",\"properties\":{");
             members.push(text, row);
             text.extend_from_slice(after_members.as_bytes());
-            push_geojson_geometry(text, &on_earth(self.lines.parts(row, self.grid), earth)?);
+            push_geojson(text, &placer.shape(self.geometry, row)?);
             text.push(b'}');
             Ok(())
         })
@@ -60,14 +61,8 @@ impl Features<'_> {
             &|text, row| {
                 push_fields(text, &self.table.columns, row, b',');
                 text.push(b',');
-                let mut parts = self.lines.parts(row, self.grid);
-                if let Some(georef) = georef {
-                    parts
-                        .iter_mut()
-                        .flatten()
-                        .for_each(|point| *point = georef.xy(point[1] - 0.5, point[0] - 0.5));
-                }
-                push_wkt(text, &parts);
+                let transform = georef.map(Georeference::transform);
+                push_wkt(text, &self.geometry.shape(row, self.grid, transform)?);
                 text.push(b'\n');
                 Ok(())
             },
@@ -75,59 +70,68 @@ impl Features<'_> {
     }
 }
 
-/// A line in longitude and latitude.
-fn on_earth(line: Vec<Part>, earth: &LonLat) -> Result<Vec<Part>> {
-    let locate = |[across, down]: [f64; 2]| earth.at(down - 0.5, across - 0.5);
-    let mut parts = Vec::new();
-    for part in line {
-        let mut points: Part = vec![locate(part[0])?];
-        for pair in part.windows(2) {
-            let (from, to) = (points[points.len() - 1], locate(pair[1])?);
-            if (to[0] - from[0]).abs() > 180.0 {
-                // The line either passes the date line or goes the long way round. Its middle tells.
-                let middle = locate([0, 1].map(|axis| pair[0][axis].midpoint(pair[1][axis])))?;
-                if (middle[0] - from[0]) * (middle[0] - to[0]) < 0.0 {
-                    points.push(middle);
-                }
-            }
-            points.push(to);
-        }
-        parts.extend(cut(&points, -180.0, 180.0));
+/// How a format writes coordinates: the brackets of a list, its separator, and a point.
+struct Notation {
+    brackets: [u8; 2],
+    separator: &'static [u8],
+    point: [&'static [u8]; 3],
+}
+
+const JSON: Notation = Notation { brackets: *b"[]", separator: b",", point: [b"[", b",", b"]"] };
+const WKT: Notation = Notation { brackets: *b"()", separator: b", ", point: [b"", b" ", b""] };
+
+impl Notation {
+    fn list<T>(&self, text: &mut Vec<u8>, items: &[T], push: impl FnMut(&mut Vec<u8>, &T)) {
+        text.push(self.brackets[0]);
+        push_joined(text, items, self.separator, push);
+        text.push(self.brackets[1]);
     }
-    Ok(parts)
-}
 
-fn push_geojson_geometry(text: &mut Vec<u8>, parts: &[Part]) {
-    let [head, tail]: [&[u8]; 2] = match parts.len() {
-        0 => return text.extend_from_slice(b"null"),
-        1 => [b"{\"type\":\"LineString\",\"coordinates\":[[", b"]]}"],
-        _ => [b"{\"type\":\"MultiLineString\",\"coordinates\":[[[", b"]]]}"],
-    };
-    text.extend_from_slice(head);
-    push_parts(text, parts, [b"]],[[", b"],[", b","]);
-    text.extend_from_slice(tail);
-}
-
-fn push_wkt(text: &mut Vec<u8>, parts: &[Part]) {
-    let [head, tail]: [&[u8]; 2] = match parts.len() {
-        0 => return,
-        1 => [b"\"LINESTRING (", b")\""],
-        _ => [b"\"MULTILINESTRING ((", b"))\""],
-    };
-    text.extend_from_slice(head);
-    push_parts(text, parts, [b"), (", b", ", b" "]);
-    text.extend_from_slice(tail);
-}
-
-/// Appends every coordinate, with what goes between parts, between points and within a point.
-fn push_parts(
-    text: &mut Vec<u8>,
-    parts: &[Part],
-    [between_parts, between_points, within]: [&[u8]; 3],
-) {
-    push_joined(text, parts, between_parts, |text, part| {
-        push_joined(text, part, between_points, |text, &point| {
-            push_joined(text, point, within, push_float)
+    fn part(&self, text: &mut Vec<u8>, part: &Part) {
+        let [before, between, after] = self.point;
+        self.list(text, part, |text, &point| {
+            text.extend_from_slice(before);
+            push_joined(text, point, between, push_float);
+            text.extend_from_slice(after);
         });
-    });
+    }
+
+    fn coordinates(&self, text: &mut Vec<u8>, shape: &Shape) {
+        let parts = |text: &mut Vec<u8>, parts: &Vec<Part>| {
+            self.list(text, parts, |text, part| self.part(text, part));
+        };
+        match shape {
+            Shape::Line(line) if line.len() == 1 => self.part(text, &line[0]),
+            Shape::Line(line) => parts(text, line),
+            Shape::Polygons(polygons) => self.list(text, polygons, parts),
+        }
+    }
+}
+
+/// The name of a shape's type, unless it is no line at all.
+fn type_name(shape: &Shape) -> Option<&'static str> {
+    match shape {
+        Shape::Line(parts) if parts.is_empty() => None,
+        Shape::Line(parts) if parts.len() == 1 => Some("LineString"),
+        Shape::Line(_) => Some("MultiLineString"),
+        Shape::Polygons(_) => Some("MultiPolygon"),
+    }
+}
+
+fn push_geojson(text: &mut Vec<u8>, shape: &Shape) {
+    let Some(name) = type_name(shape) else { return text.extend_from_slice(b"null") };
+    for words in ["{\"type\":\"", name, "\",\"coordinates\":"] {
+        text.extend_from_slice(words.as_bytes());
+    }
+    JSON.coordinates(text, shape);
+    text.push(b'}');
+}
+
+fn push_wkt(text: &mut Vec<u8>, shape: &Shape) {
+    let Some(name) = type_name(shape) else { return };
+    text.push(b'"');
+    text.extend(name.bytes().map(|letter| letter.to_ascii_uppercase()));
+    text.push(b' ');
+    WKT.coordinates(text, shape);
+    text.push(b'"');
 }

@@ -7,6 +7,7 @@ mod geo_tags;
 mod geotiff;
 mod in_order;
 mod npy;
+mod on_earth;
 mod raster;
 mod table;
 mod text;

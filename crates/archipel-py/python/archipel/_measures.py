@@ -73,22 +73,26 @@ def diameter(map: MapLike, **options: Unpack[Options]) -> Diameter | None:
     return _native.diameter(read_whole(map, options, "diameter"), options)
 
 
-def islands(map: MapLike, *, diameter: bool = False, **options: Unpack[Options]) -> Table:
+def islands(
+    map: MapLike, *, diameter: bool = False, outlines: bool = False, **options: Unpack[Options]
+) -> Table:
     """A row for each island, as a dict of columns that `pandas.DataFrame` takes.
 
     It holds each island's class, size, bounds and centroid, and the gap to its nearest island with
     the two end cells. For an island with no other, `gap` is NaN, `nearest` is 0 and the ends are
-    -1. With `diameter=True` it also holds each island's diameter and its ends.
+    -1. With `diameter=True` it also holds each island's diameter and its ends. With
+    `outlines=True`, `outline` is its MultiPolygon as WKB `bytes`, in the map's own coordinates.
     See `Options` for the keywords.
 
     >>> table = archipel.islands([[1, 1, 0, 0, 1, 0, 1]])
     >>> table["cells"].tolist(), table["nearest"].tolist(), table["gap"].tolist()
     ([2, 1, 1], [2, 3, 2], [2.0, 1.0, 1.0])
     """
-    source = read_whole(map, options, "islands(diameter=True)") if diameter else read(map, options)
+    whole = "diameter" if diameter else "outlines" if outlines else None
+    source = read_whole(map, options, f"islands({whole}=True)") if whole else read(map, options)
     if isinstance(source, Chunked):
         return _on_dask("islands", source, options)  # type: ignore[no-any-return]
-    return _native.islands(source, options, bool(diameter))
+    return _native.islands(source, options, bool(diameter), bool(outlines))
 
 
 def links(

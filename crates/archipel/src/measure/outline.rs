@@ -30,6 +30,7 @@ pub struct Outlines {
     members: Members,
     grid: Grid,
     count: u32,
+    run_count: u64,
     work: Work,
 }
 
@@ -54,23 +55,18 @@ impl Outline {
         let polygons = self.rings.chunk_by(|a, b| a.piece == b.piece);
         polygons.map(|rings| rings.iter().map(|ring| &self.corners[ring.corners.clone()]))
     }
-
-    /// The number of corners in all rings.
-    pub fn corner_count(&self) -> usize {
-        self.corners.len()
-    }
 }
 
 /// Marks a side that has been walked.
 const WALKED: u32 = u32::MAX;
-/// The most that tracing takes for each run: its links, four corners and a ring, with room to grow.
-const BYTES_PER_RUN: u64 = 128;
+/// What a run can take while it is traced, and then as four points of a file.
+const BYTES_PER_RUN: u64 = 256;
 
 impl Outlines {
     /// Sorts the runs by island, in time and memory linear in the runs.
     pub fn new(islands: &Islands) -> Result<Self> {
         let (grid, count, work) = (islands.grid(), islands.count(), islands.work().clone());
-        Ok(Self { members: islands.members()?, grid, count, work })
+        Ok(Self { members: islands.members()?, grid, count, run_count: islands.run_count(), work })
     }
 
     /// The number of islands.
@@ -83,9 +79,14 @@ impl Outlines {
         self.grid
     }
 
-    /// An island's number of runs. Its outline has at most four corners for each.
-    pub fn run_count(&self, island: u32) -> usize {
-        self.members.of(island).len()
+    /// The number of runs on the map. The outlines have at most four corners for each.
+    pub fn run_count(&self) -> u64 {
+        self.run_count
+    }
+
+    /// The threads and the watcher of the islands.
+    pub fn work(&self) -> &Work {
+        &self.work
     }
 
     /// The outline of an island, from 1 to [`count`](Self::count), in time linear in its runs. The
