@@ -9,6 +9,7 @@ mod map;
 pub mod network;
 pub mod projections;
 pub mod shapes;
+pub mod sight;
 pub mod strategies;
 pub mod volumes;
 pub mod walks;

@@ -56,7 +56,7 @@ fn assert_exact(map: &Map, metric: &Metric, threads: usize) {
     let Some(longest) = diameter(&islands, metric).unwrap() else {
         return assert!(found.is_empty());
     };
-    let Diameter { length, island, ends, cells } = longest;
+    let Diameter { length, island, ends, cells, .. } = longest;
     assert_eq!(found[island as usize - 1], IslandDiameter { length, ends });
     assert!(found.iter().all(|other| other.length < length || same_length(other.length, length)));
     if ties_exactly(metric) {

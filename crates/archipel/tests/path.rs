@@ -38,7 +38,7 @@ fn check_crossing(map: &Map, ends: [Cell; 2], cross: usize, threads: usize) {
     let expected = crossings::fewest_steps(map, ends, cross);
     let found = path(&islands, &Metric::Steps, start, goal, cross as u64).unwrap();
     assert_eq!(found.as_ref().map(|path| path.length as usize), expected, "{ends:?}");
-    if let Some(Path { cells, length }) = &found {
+    if let Some(Path { cells, length, .. }) = &found {
         assert_eq!(cells.len() as f64, length + 1.0);
         crossings::check_crossing(map, cells, ends, cross).unwrap();
     }

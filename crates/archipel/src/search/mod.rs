@@ -6,6 +6,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+pub(crate) mod any_angle;
 mod cost_moves;
 mod dijkstra;
 mod directions;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{CostMap, ROUNDING, Sources, regions::Regions};
+use super::{CostMap, ROUNDING, Sources, any_angle::AnyAngleField, regions::Regions};
 use crate::{
     Costs, DistanceRows, DistanceType, Error, Islands, Links, Metric, Result,
     search::{
         CostMoves, Diagonals,
+        any_angle::AnyGeometry,
         fast::{CostTiles, Query, STRIDE},
     },
 };
@@ -63,6 +64,15 @@ pub fn walking_distances(
     within: f64,
 ) -> Result<Box<dyn DistanceRows>> {
     let (grid, in_steps) = (islands.grid(), metric.ground().is_none());
+    if let Some(geometry) = AnyGeometry::of(metric, grid, islands.work())? {
+        Links::Within(within).checked()?;
+        return Ok(Box::new(AnyAngleField::new(
+            islands,
+            &geometry,
+            &sources.checked(grid)?,
+            within,
+        )?));
+    }
     let land = Costs::of_open_cells([grid.rows, grid.cols], islands.work(), |row, cells| {
         // Each run flips the cells from its start on, and back from its end on.
         for span in islands.row(row).spans {

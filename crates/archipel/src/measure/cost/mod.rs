@@ -1,5 +1,6 @@
 //! Measures over ground that costs more in some places than in others, and walks from many sources.
 
+mod any_angle;
 mod corridors;
 mod field;
 mod links;

@@ -4,7 +4,9 @@
 //! from a few ends and from the `middle` of their walks, `candidates` keeps the cells that may
 //! still be an end, and `pairs` finds the next one to search from, or proves that none is left,
 //! from the `extent` of their costs. Tiny islands are measured once for each of their `shapes`.
+//! Walks at any angle have a search of their own, in `any_angle`.
 
+mod any_angle;
 mod candidates;
 mod extent;
 mod island;
@@ -13,7 +15,7 @@ mod pairs;
 mod schedule;
 mod shapes;
 
-use crate::{Cell, Islands, Metric, Result};
+use crate::{Cell, Islands, Metric, Result, search::any_angle::AnyGeometry};
 use schedule::Schedule;
 
 /// The longest shortest walk on a map.
@@ -27,6 +29,8 @@ pub struct Diameter {
     pub ends: [Cell; 2],
     /// Every cell of the walk, ends included.
     pub cells: Vec<Cell>,
+    /// As for a [`Path`](crate::Path::points).
+    pub points: Vec<[f64; 2]>,
 }
 
 /// The longest shortest walk on one island.
@@ -77,7 +81,10 @@ pub fn diameter(islands: &Islands, metric: &Metric) -> Result<Option<Diameter>> 
             |walk: Diameter| Diameter { island: objects[walk.island as usize - 1], ..walk };
         return Ok(diameter(&pieces, metric)?.map(of_object));
     }
-    Schedule::new(islands, metric)?.longest(None)
+    match AnyGeometry::of(metric, islands.grid(), islands.work())? {
+        Some(geometry) => any_angle::diameter(islands, &geometry),
+        None => Schedule::new(islands, metric)?.longest(None),
+    }
 }
 
 /// Every island's diameter: island `n`'s is at index `n - 1`. Ties and costs are as for
@@ -97,7 +104,10 @@ pub fn diameter(islands: &Islands, metric: &Metric) -> Result<Option<Diameter>> 
 /// ```
 pub fn diameters(islands: &Islands, metric: &Metric) -> Result<Vec<IslandDiameter>> {
     let Some((pieces, objects)) = islands.pieces() else {
-        return Schedule::new(islands, metric)?.each();
+        return match AnyGeometry::of(metric, islands.grid(), islands.work())? {
+            Some(geometry) => any_angle::diameters(islands, &geometry),
+            None => Schedule::new(islands, metric)?.each(),
+        };
     };
     let unmeasured = IslandDiameter { length: -1.0, ..IslandDiameter::default() };
     let mut largest = vec![unmeasured; islands.count() as usize];

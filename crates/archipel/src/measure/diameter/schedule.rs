@@ -115,7 +115,8 @@ impl<'a> Schedule<'a> {
             if cost >= needed(score(&leader), island) {
                 let IslandDiameter { length, ends } = found;
                 let cells = std::mem::take(&mut measurer.walk);
-                *leader = Some((cost, Diameter { length, island, ends, cells }));
+                *leader =
+                    Some((cost, Diameter { length, island, ends, cells, points: Vec::new() }));
             }
         }
         Ok(())

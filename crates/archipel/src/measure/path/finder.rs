@@ -5,11 +5,12 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use super::{Path, cross};
+use super::{Path, any_angle::SightLines, cross};
 use crate::{
     Cell, Error, Grid, Islands, Metric, Opt, Result, Work, message,
     search::{
         MoveCosts,
+        any_angle::{self, AnyGeometry},
         fast::{JumpSearch, StopTiles, TileSearch},
     },
 };
@@ -37,20 +38,26 @@ pub struct PathFinder<L> {
     costs: MoveCosts,
     /// Where jumps stop, if every cell has the same moves.
     stops: Option<StopTiles>,
+    /// The land's shape, if walks head in any direction.
+    lines: Option<SightLines>,
     /// Whether islands never touch. Those of different classes may, and then only a search can tell.
     apart: bool,
     /// The memory of the searches that have ended, for the next ones.
-    idle: Mutex<Vec<Box<(JumpSearch, TileSearch)>>>,
+    idle: Mutex<Vec<Box<Searches>>>,
 }
+
+type Searches = (JumpSearch, TileSearch, any_angle::Search);
 
 impl<L: Deref<Target = Islands> + Sync> PathFinder<L> {
     /// A finder for `land`, which is as for [`path`](super::path()). It takes time O(rows + islands):
-    /// the rest is prepared where searches go.
+    /// the rest is prepared where searches go. At any angle, the whole shore is prepared.
     pub fn new(land: L, metric: &Metric, work: &Work) -> Result<Self> {
         let costs = MoveCosts::new(land.grid(), metric)?;
         let stops = costs.uniform().map(|_| StopTiles::new(costs.grid, costs.diagonals, work));
         let apart = (1..=land.count()).all(|island| land.class(island) == land.class(1));
-        Ok(Self { land, costs, stops: stops.transpose()?, apart, idle: Mutex::default() })
+        let geometry = AnyGeometry::of(metric, land.grid(), work)?;
+        let lines = geometry.map(|geometry| SightLines::new(&land, geometry, work)).transpose()?;
+        Ok(Self { land, costs, stops: stops.transpose()?, lines, apart, idle: Mutex::default() })
     }
 
     /// See [`path`](super::path()).
@@ -72,27 +79,35 @@ impl<L: Deref<Target = Islands> + Sync> PathFinder<L> {
         })
     }
 
-    /// Answers a query, which may take a second thread if it is `alone`.
+    /// Answers a query, which may take a second thread if it is `alone`. Of others, only the length
+    /// is sure to be given.
     fn find(&self, ends: [Cell; 2], cross: u64, alone: bool, work: &Work) -> Result<Option<Path>> {
         let land = &*self.land;
-        let cells = match ends.map(|end| land.island_at(end)) {
-            _ if cross > 0 => cross::walk(land, ends, cross, alone, work)?,
+        let of_moves = |cells: Vec<Cell>| Path {
+            length: self.costs.length_of_walk(&cells),
+            cells,
+            points: Vec::new(),
+        };
+        Ok(match ends.map(|end| land.island_at(end)) {
+            _ if cross > 0 => cross::walk(land, ends, cross, alone, work)?.map(of_moves),
             [Some(one), Some(other)] if one == other || !self.apart => {
                 let idle = self.idle().pop();
                 let mut searches = idle.unwrap_or_default();
-                let cells = match &self.stops {
-                    Some(stops) => searches.0.walk((land, stops), &self.costs, ends, work)?,
-                    None => searches.1.walk(land, &self.costs, ends, work)?,
+                let path = match (&self.lines, &self.stops) {
+                    (Some(lines), _) => lines.path(&mut searches.2, ends, alone, work)?,
+                    (_, Some(stops)) => {
+                        searches.0.walk((land, stops), &self.costs, ends, work)?.map(of_moves)
+                    }
+                    _ => searches.1.walk(land, &self.costs, ends, work)?.map(of_moves),
                 };
                 self.idle().push(searches);
-                cells
+                path
             }
             _ => None,
-        };
-        Ok(cells.map(|cells| Path { length: self.costs.length_of_walk(&cells), cells }))
+        })
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Box<(JumpSearch, TileSearch)>>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Box<Searches>>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

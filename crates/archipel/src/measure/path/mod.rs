@@ -1,5 +1,6 @@
 //! Shortest walks from one cell to another.
 
+mod any_angle;
 mod cross;
 mod finder;
 
@@ -15,6 +16,9 @@ pub struct Path {
     pub length: f64,
     /// Its cells in order, both ends included.
     pub cells: Vec<Cell>,
+    /// At any angle, its ends and bends as fractional `[row, col]`, where whole numbers are cell
+    /// centres, with more points along a curve. Empty for a walk of moves between cells.
+    pub points: Vec<[f64; 2]>,
 }
 
 /// The shortest walk from `start` to `goal`, over land and through at most `cross` other cells,

@@ -32,7 +32,7 @@ impl Volume {
         }
         let mut cells = bricks.walk_back(&search, to);
         cells.reverse();
-        Ok(Some(Path { length: self.length_of(&cells), cells }))
+        Ok(Some(Path { length: self.length_of(&cells), cells, points: Vec::new() }))
     }
 
     /// Each cell's shortest walk over land from the nearest of `sources`, if that is `within` a
