@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import multiprocessing
 import re
 import subprocess
 import sys
@@ -17,15 +18,25 @@ T = TypeVar("T")
 
 
 def call(function: Callable[[], T]) -> tuple[Cost, T]:
-    """The cost of a call and its answer. Memory is what the first call adds to the process."""
-    ctypes.CDLL(None).malloc_trim(0)  # or the call would reuse freed pages unseen
-    Path("/proc/self/clear_refs").write_text("5")  # resets the high-water mark
-    before = _status_bytes("VmRSS")
+    """The time of a call, and its answer. A process that keeps freed pages can't tell its memory."""
     started = time.perf_counter()
     answer = function()
-    first = time.perf_counter() - started
-    peak = max(0, _status_bytes("VmHWM") - before)
-    return Cost(typical_seconds(function, first), peak), answer
+    return Cost(typical_seconds(function, time.perf_counter() - started), 0), answer
+
+
+def call_with_memory(function: Callable[[], T]) -> tuple[Cost, T]:
+    """The same, with what the call adds to a fresh process. `function` has to pickle."""
+    cost, answer = call(function)
+    with multiprocessing.get_context("spawn").Pool(1) as fresh:
+        return Cost(cost.seconds, fresh.apply(_added_bytes, [function])), answer
+
+
+def _added_bytes(function: Callable[[], object]) -> int:
+    ctypes.CDLL(None).malloc_trim(0)  # or the call would reuse the pages that unpickling freed
+    Path("/proc/self/clear_refs").write_text("5")  # resets the high-water mark
+    before = _status_bytes("VmRSS")
+    function()
+    return max(0, _status_bytes("VmHWM") - before)
 
 
 def process(command: Sequence[object], feed: Sequence[object] = ()) -> tuple[Cost, str]:

@@ -15,19 +15,39 @@ def write(page: Path, results: list[JobResult]) -> None:
     before, rest = page.read_text(encoding="utf-8").split(START)
     _, after = rest.split(END)
     picture = page.with_suffix(".png")
-    parts = [_summary(results), *_conditions(results), *map(_section, results)]
+    parts = [_figures(results), *_conditions(results), "### How each job is run", _methods(results)]
     if chart.draw(picture, results):
         parts.insert(0, f"![How many times as fast as each peer Archipel is]({picture.name})")
     page.write_text(before + START + "\n" + "\n\n".join(parts) + "\n\n" + END + after, "utf-8")
 
 
-def _summary(results: list[JobResult]) -> str:
-    return _table(
-        ["Job", "Name", "Targets met"],
-        (
-            [job.title, f"`{job.name}`", f"{sum(row.met for row in job.rows)} of {len(job.rows)}"]
-            for job in results
-        ),
+def _figures(results: list[JobResult]) -> str:
+    """A line for the cases of a job that share an opponent and a target."""
+    lines = []
+    for job in results:
+        groups: dict[tuple[str, str], list[Row]] = {}
+        for row in job.rows:
+            groups.setdefault((row.against, row.target), []).append(row)
+        for (against, target), rows in groups.items():
+            worst, best = (pick(rows, key=lambda row: row.speedup) for pick in (min, max))
+            met = f"{sum(row.met for row in rows)} of {len(rows)}"
+            case = f"{worst.case} {worst.column}".strip()
+            lines.append(
+                [
+                    f"`{job.name}`",
+                    against,
+                    target,
+                    _range(worst.speedup, best.speedup),
+                    f"{case}: {_cost(worst.ours)} against {_cost(worst.theirs)}",
+                    met if all(row.met for row in rows) else f"**{met}**",
+                ]
+            )
+    return _table(["Job", "Against", "Target", "Range", "Worst case", "Met"], lines)
+
+
+def _methods(results: list[JobResult]) -> str:
+    return "\n".join(
+        f"- **`{job.name}`**, {job.title}. {' '.join(job.description.split())}" for job in results
     )
 
 
@@ -40,47 +60,6 @@ def _conditions(results: list[JobResult]) -> list[str]:
     return [f"{', '.join(names)}: {conditions}" for conditions, names in jobs.items()]
 
 
-def _section(job: JobResult) -> str:
-    table = _matrix(job.rows) if job.rows[0].column else _comparisons(job.rows)
-    return f"### {job.title}\n\n{job.description}\n\n{table}"
-
-
-def _comparisons(rows: list[Row]) -> str:
-    header = ["Case", "Archipel", "Against", "Its cost", "Ratio", "Target", "Met", "Note"]
-    columns = len(header) if any(row.note for row in rows) else -1
-    lines = (
-        [
-            row.case,
-            _cost(row.ours),
-            row.against,
-            _cost(row.theirs),
-            _ratio(row.speedup),
-            row.target,
-            "yes" if row.met else "**no**",
-            row.note,
-        ][:columns]
-        for row in rows
-    )
-    return _table(header[:columns], lines)
-
-
-def _matrix(rows: list[Row]) -> str:
-    """Our time over the plain case's, a figure for each size, in bold where it misses."""
-    cells: dict[str, dict[str, list[str]]] = {}
-    for row in rows:
-        ratio = f"{1 / row.speedup:.1f}"
-        sizes = cells.setdefault(row.case, {}).setdefault(row.column, [])
-        sizes.append(ratio if row.met else f"**{ratio}**")
-    columns = list(dict.fromkeys(row.column for row in rows))
-    return _table(
-        ["", *(f"`{column}`" for column in columns)],
-        (
-            [case, *(" / ".join(line.get(column, [])) for column in columns)]
-            for case, line in cells.items()
-        ),
-    )
-
-
 def _table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *lines])
 
@@ -90,6 +69,15 @@ def _cost(cost: Cost) -> str:
     megabytes = cost.peak_bytes / MEGABYTE
     memory = f", {megabytes:,.0f} MB" if megabytes >= 1 else ""
     return f"{_figure(cost.seconds / scale)} {unit}{memory}"
+
+
+def _range(worst: float, best: float) -> str:
+    ends = [_ratio(speedup) for speedup in (worst, best)]
+    if ends[0] == ends[1]:
+        return ends[0]
+    if (worst >= 1) == (best >= 1):
+        ends[0] = ends[0].partition("×")[0]
+    return " to ".join(ends)
 
 
 def _ratio(speedup: float) -> str:

@@ -8,7 +8,7 @@ MEGABYTE = 1e6
 
 @dataclass(frozen=True)
 class Cost:
-    """The time of one run, and the most memory that it took."""
+    """The time of one run, and the most memory that it took, or 0 if that was not measured."""
 
     seconds: float
     peak_bytes: int
@@ -59,7 +59,7 @@ def faster_when_large(times: float, side: int) -> Target:
 
 @dataclass(frozen=True)
 class Row:
-    """One comparison. Rows that have a `column` are reported as a matrix of ratios."""
+    """One comparison. In a sweep over cases and measures, `column` names the measure."""
 
     case: str
     ours: Cost

@@ -7,7 +7,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-SLOW_SECONDS = 3
+SLOW_SECONDS = 1
+"""What takes this long is run once more, warm, and the lesser time counts."""
+SLOWEST_SECONDS = 12
 """What takes this long is run once."""
 
 BUDGET_SECONDS = 0.2
@@ -17,16 +19,20 @@ FEWEST_RUNS, MOST_RUNS = 3, 300
 def typical_seconds(
     function: Callable[[], object], first_run: float, prepare: Callable[[], object] = lambda: None
 ) -> float:
-    """The median time of further runs, or that of the first if it was slow."""
-    if first_run >= SLOW_SECONDS:
-        return first_run
-    runs: list[float] = []
-    deadline = time.perf_counter() + BUDGET_SECONDS
-    while len(runs) < FEWEST_RUNS or (len(runs) < MOST_RUNS and time.perf_counter() < deadline):
+    """The median time of further runs, so that both sides of a comparison are warm."""
+
+    def run() -> float:
         prepare()
         started = time.perf_counter()
         function()
-        runs.append(time.perf_counter() - started)
+        return time.perf_counter() - started
+
+    if first_run >= SLOW_SECONDS:
+        return first_run if first_run >= SLOWEST_SECONDS else min(first_run, run())
+    runs: list[float] = []
+    deadline = time.perf_counter() + BUDGET_SECONDS
+    while len(runs) < FEWEST_RUNS or (len(runs) < MOST_RUNS and time.perf_counter() < deadline):
+        runs.append(run())
     return sorted(runs)[len(runs) // 2]
 
 

@@ -211,7 +211,9 @@ def test_a_local_grid_in_metres_is_not_in_degrees(tmp_path, driver):
 
 
 def test_an_unknown_projection_is_not_passed_off_as_ground(tmp_path):
-    path = save(tmp_path / "map.tif", PAIR, "ESRI:54029", Affine(9, 0, 0, 0, -9, 8e6), driver="GTiff")
+    path = save(
+        tmp_path / "map.tif", PAIR, "ESRI:54029", Affine(9, 0, 0, 0, -9, 8e6), driver="GTiff"
+    )
     with pytest.warns(archipel.MapWarning, match="may not be true on the ground"):
         length = archipel.bridge(path).length
     assert archipel.bridge(path, planar=True).length == length

@@ -1,7 +1,7 @@
 """Labels on Dask.
 
 An 8,192 × 32,768 crop of the Earth in 2048² chunks, already held by two single-thread worker
-processes. Each side computes its whole array and takes the maximum. Memory is the client's alone.
+processes. Each side computes its whole array and takes the maximum.
 """
 
 from collections.abc import Iterator

@@ -2,7 +2,7 @@
 
 `islands(diameter=True)`. In steps it is set against the largest diameter alone. In euclidean it is
 set against one sweep of SciPy's `csgraph.dijkstra` from an end of each island's diameter, without
-the time to build the graph.
+the time to build the graph, on one thread each.
 """
 
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def run(bench: Bench) -> Iterator[Row]:
         assert_equal(table["diameter"].max(), largest and largest.length, name)
         yield compare(f"{name}, steps", ours, "`diameter`", alone, within(10))
 
-        ours, table = measure.call(partial(every, metric="euclidean"))
+        ours, table = measure.call(partial(every, metric="euclidean", threads=1))
         graph, node = graphs.walk_graph(land)
         sources = node[table["diameter_from_row"], table["diameter_from_col"]]
         theirs, reach = measure.call(partial(graphs.sweep, graph, sources))

@@ -1,7 +1,7 @@
 """The whole Earth, whole process.
 
-21,600 × 43,200 cells, with 25,941 islands. The other side's times leave out starting Python, and
-OpenCV's labelling starts from a map in memory. The ten Earths are one PBM of 9.3 billion cells,
+21,600 × 43,200 cells, with 25,941 islands. Both sides are warm. The other's times leave out starting
+Python, and OpenCV's labelling starts from a map in memory. The ten Earths are one PBM of 9.3 billion cells,
 read from a pipe.
 """
 
@@ -28,14 +28,16 @@ def run(bench: Bench) -> Iterator[Row]:
 
 def _against_labelling(bench: Bench) -> Iterator[Row]:
     land, file = np.array(bench.atlas.earth()), bench.atlas.earth_npy()
+    tiff = bench.atlas.earth_geotiff()
     theirs, count = measure.call(lambda: opencv.label(land)[1])
     assert_equal(int(bench.archipel("label", file)[1]), count)
     for case, command, source, target in [
         ("`bridge`, `.npy`", "bridge", file, faster(4) & memory(300)),
         ("`diameter`, `.npy`", "diameter", file, within(2) & memory(1500)),
-        ("`diameter` in metres", "diameter", bench.atlas.earth_geotiff(), within(2) & memory(1500)),
+        ("`diameter` in metres", "diameter --metric euclidean", tiff, within(2) & memory(1500)),
+        ("`diameter` at any angle", "diameter", tiff, within(2) & memory(1500)),
     ]:
-        ours, printed = bench.archipel(command, source)
+        ours, printed = bench.archipel(*command.split(), source)
         note = f"gives {float(printed):,.0f}"
         yield compare(case, ours, "OpenCV's labels", theirs, target, note=note)
 

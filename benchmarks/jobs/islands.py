@@ -25,7 +25,8 @@ HECTARE = 10_000
 
 def run(bench: Bench) -> Iterator[Row]:
     for name, land in bench.maps(["coast", "blobs", "noise", "cover"]):
-        ours, table = measure.call(
+        timer = measure.call_with_memory if len(land) >= 4096 else measure.call
+        ours, table = timer(
             partial(archipel.islands, land, connectivity=8, metric="euclidean", threads=THREADS)
         )
         theirs, patches = measure.call(partial(_patch_metrics, land))

@@ -55,7 +55,8 @@ def _compare_tiles(tiles: list[Map], connectivity: int) -> Row:
 
 
 def _compare(case: str, land: Map, connectivity: int) -> Row:
-    ours, (labels, count) = measure.call(
+    timer = measure.call_with_memory if len(land) >= 4096 else measure.call
+    ours, (labels, count) = timer(
         partial(archipel.label, land, connectivity=connectivity, threads=THREADS)
     )
     theirs, (their_labels, their_count) = _at_its_best(partial(opencv.label, land, connectivity))

@@ -1,6 +1,6 @@
 """`nearest` against SciPy.
 
-Euclidean, against `distance_transform_edt(return_indices=True)`. SciPy's time leaves out labelling
+Euclidean, one thread each, against `distance_transform_edt(return_indices=True)`. SciPy's time leaves out labelling
 the map and looking each index up in the labels.
 """
 
@@ -15,7 +15,6 @@ import archipel
 
 from .. import measure
 from ..bench import ISLAND_MAPS, Bench
-from ..peers import THREADS
 from ..results import Row, compare, faster_when_large
 
 TIES_CHECKED = 200
@@ -24,7 +23,7 @@ TIES_CHECKED = 200
 def run(bench: Bench) -> Iterator[Row]:
     for name, land in bench.maps(ISLAND_MAPS):
         ours, (distance, island) = measure.call(
-            partial(archipel.nearest, land, metric="euclidean", threads=THREADS)
+            partial(archipel.nearest, land, metric="euclidean", threads=1)
         )
         theirs, (expected, cell) = measure.call(
             partial(ndimage.distance_transform_edt, land == 0, return_indices=True)

@@ -1,8 +1,8 @@
 """Files against their Python readers.
 
 A 4096² coast, with both sides in one Python process. Archipel's time is that of `bridge(path)`,
-which also labels the map and finds the bridge; the other side only reads it. The note gives the
-whole process of `archipel label FILE`.
+which also labels the map and finds the bridge; the other side only reads it. Both have two threads
+against rasterio, and otherwise one.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,8 @@ def run(bench: Bench) -> Iterator[Row]:
     for form in FORMATS:
         file = bench.scratch / f"map.{form.suffix}"
         form.write(file, land)
-        ours, _ = measure.call(partial(archipel.bridge, file, metric="steps", threads=THREADS))
+        threads = THREADS if form.reader == "rasterio" else 1
+        ours, _ = measure.call(partial(archipel.bridge, file, metric="steps", threads=threads))
         theirs, _ = measure.call(partial(form.read, file))
         process, printed = bench.archipel("label", file)
         assert_equal(int(printed), count, form.name)

@@ -34,7 +34,7 @@ def _write_raster(path: Path, land: Map, /, **options: object) -> None:
 
 
 def _read_raster(path: Path) -> object:
-    with rasterio.open(path) as raster:
+    with rasterio.open(path, num_threads=2) as raster:
         return raster.read(1)
 
 
