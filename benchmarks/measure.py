@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 def call(function: Callable[[], T]) -> tuple[Cost, T]:
-    """The time of a call, and its answer. A process that keeps freed pages can't tell its memory."""
+    """The time of a call, and its answer. Its memory needs a fresh process."""
     started = time.perf_counter()
     answer = function()
     return Cost(typical_seconds(function, time.perf_counter() - started), 0), answer

@@ -1,8 +1,8 @@
 """The whole Earth, whole process.
 
-21,600 × 43,200 cells, with 25,941 islands. Both sides are warm. The other's times leave out starting
-Python, and OpenCV's labelling starts from a map in memory. The ten Earths are one PBM of 9.3 billion cells,
-read from a pipe.
+21,600 × 43,200 cells, with 25,941 islands. Both sides are warm. The other's times leave out
+starting Python, and OpenCV's labelling starts from a map in memory. The ten Earths are one PBM of
+9.3 billion cells, read from a pipe.
 """
 
 from collections.abc import Iterator

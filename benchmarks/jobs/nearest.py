@@ -1,7 +1,7 @@
 """`nearest` against SciPy.
 
-Euclidean, one thread each, against `distance_transform_edt(return_indices=True)`. SciPy's time leaves out labelling
-the map and looking each index up in the labels.
+Euclidean, one thread each, against `distance_transform_edt(return_indices=True)`. SciPy's time
+leaves out labelling the map and looking each index up in the labels.
 """
 
 from collections.abc import Iterator
