@@ -8,7 +8,7 @@ use fearless_simd::{f32x16, prelude::*};
 
 use super::{
     chains::{Chains, Lanes},
-    graph::{Decay, Graph, Halving},
+    graph::{Graph, Halving},
     nodes::{BATCH, Batch, Nodes},
 };
 use crate::{

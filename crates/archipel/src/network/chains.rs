@@ -28,12 +28,14 @@ pub(super) struct Lanes<T>(pub [T; BATCH]);
 #[derive(Default)]
 pub(super) struct Chains {
     search: Search<u32>,
-    dirty: Dirty,
+    dirty: Vec<u64>,
     /// The nodes reached, from place 1 on.
     order: Vec<u32>,
     /// Each node's place in that order, or 0.
     places: Vec<u32>,
     lengths: Vec<Lanes<u32>>,
+    /// The node before each on its chain.
+    parents: Vec<Lanes<u32>>,
 }
 
 impl Chains {
@@ -46,7 +48,7 @@ impl Chains {
         passes: impl Fn(usize) -> bool,
         work: &Work,
     ) -> Result<()> {
-        let Self { search, dirty, order, places, lengths } = self;
+        let Self { search, dirty, order, places, lengths, .. } = self;
         places.resize(graph.links.nodes(), 0);
         order.drain(..).for_each(|node| places[node as usize] = 0);
         order.push(0);
@@ -64,7 +66,6 @@ impl Chains {
         })?;
 
         refill(lengths, order.len(), Lanes([FAR; BATCH]), work)?;
-        dirty.reset(order.len(), true);
         for (lane, source) in sources.enumerate() {
             for &(node, length) in graph.links.of(source).iter().chain(&[(source as u32, 0)]) {
                 lengths[places[node as usize] as usize].0[lane] = length;
@@ -72,20 +73,49 @@ impl Chains {
         }
         // Nothing improves on 0, so links to nodes that were not reached need no test.
         lengths[0] = Lanes([0; BATCH]);
-        let (lengths, places, mut pace) = (&mut lengths[..], &places[..], Pace::default());
-        vectorized!(simd => while let Some(place) = dirty.take() {
-            let node = order[place] as usize;
-            let (from, links) = (lengths[place], graph.links.of(node));
-            for &(to, length) in if passes(node) { links } else { &[] } {
-                let to = places[to as usize] as usize;
-                dirty.mark(to, lower(simd, &mut lengths[to], &from, length));
+        vectorized!(simd => {
+            let (lengths, places, order) = (&mut lengths[..], &places[..], &order[..]);
+            let (mut dirty, mut pace) = (Dirty::all(order.len(), dirty), Pace::default());
+            while let Some(place) = dirty.take() {
+                let node = order[place] as usize;
+                let (from, links) = (lengths[place], graph.links.of(node));
+                for &(to, length) in if passes(node) { links } else { &[] } {
+                    let to = places[to as usize] as usize;
+                    dirty.mark(to, lower(simd, &mut lengths[to], &from, length));
+                }
+                pace.step(links.len(), work)?;
             }
-            if pace.step(links.len(), work).is_err() {
-                break;
+            Result::<()>::Ok(())
+        })?;
+        self.lengths[0] = Lanes([FAR; BATCH]);
+        Ok(())
+    }
+
+    /// Finds the last link of each chain, for [`tree`](Self::tree). No link may have length 0.
+    pub fn find_parents(&mut self, graph: &Graph, work: &Work) -> Result<()> {
+        refill(&mut self.parents, self.order.len(), Lanes([0; BATCH]), work)?;
+        vectorized!(simd => for (place, parents) in self.parents.iter_mut().enumerate().skip(1) {
+            for &(from, length) in graph.links.of(self.order[place] as usize) {
+                let before = &self.lengths[self.places[from as usize] as usize];
+                for part in (0..BATCH).step_by(16) {
+                    let load = |lanes: &Lanes<u32>| u32x16::from_slice(simd, &lanes.0[part..][..16]);
+                    let is_last = (load(before) + length).simd_eq(load(&self.lengths[place]));
+                    let parent = is_last.select(u32x16::splat(simd, from), load(parents));
+                    parent.store_slice(&mut parents.0[part..][..16]);
+                }
             }
         });
-        self.lengths[0] = Lanes([FAR; BATCH]);
-        work.check()
+        Ok(())
+    }
+
+    /// The nodes within `limit` of one source, nearest first, each with its length and its parent.
+    pub fn tree(&self, lane: usize, limit: u32) -> impl Iterator<Item = (usize, u32, u32)> {
+        let key = |(place, lengths): (u64, &Lanes<u32>)| u64::from(lengths.0[lane]) << 32 | place;
+        let mut keys: Vec<u64> = (0..).zip(&self.lengths).map(key).collect();
+        keys.sort_unstable();
+        let within = keys.into_iter().map(|key| (key as u32 as usize, (key >> 32) as u32));
+        (within.take_while(move |&(_, length)| length <= limit))
+            .map(move |(at, length)| (self.order[at] as usize, length, self.parents[at].0[lane]))
     }
 
     /// The length from each source to a node.
@@ -109,11 +139,13 @@ impl Chains {
         mut each: impl FnMut(&Lanes<f32>),
     ) -> f64 {
         let mut sums = [0.0; BATCH];
-        vectorized!(_ => for (lengths, &node) in self.lengths.iter().zip(&self.order) {
+        vectorized!(simd => for (lengths, &node) in self.lengths.iter().zip(&self.order) {
             let (mut weights, share) = (Lanes([0.0; BATCH]), nodes.shares[node as usize]);
-            for ((weight, sum), &length) in weights.0.iter_mut().zip(&mut sums).zip(&lengths.0) {
-                *weight = decay.weight(length);
-                *sum += share * f64::from(*weight);
+            for (weights, lengths) in weights.0.chunks_exact_mut(16).zip(lengths.0.chunks_exact(16)) {
+                decay.weights(u32x16::from_slice(simd, lengths)).store_slice(weights);
+            }
+            for (sum, &weight) in sums.iter_mut().zip(&weights.0) {
+                *sum += share * f64::from(weight);
             }
             each(&weights);
         });

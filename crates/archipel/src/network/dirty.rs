@@ -4,9 +4,8 @@
 ///
 /// Nearly all chains run down the list, so most places are taken once. Where a change runs back,
 /// the list is swept from there until that part settles, before going further.
-#[derive(Default)]
-pub(super) struct Dirty {
-    words: Vec<u64>,
+pub(super) struct Dirty<'a> {
+    words: &'a mut [u64],
     /// The sweep is at this place, and ends with the word `last`.
     place: usize,
     last: usize,
@@ -14,14 +13,15 @@ pub(super) struct Dirty {
     first_marked: usize,
 }
 
-impl Dirty {
-    /// Starts with so many places, all clean or all dirty. Place 0 stands for no node.
-    pub fn reset(&mut self, places: usize, all: bool) {
-        self.words.clear();
-        self.words.resize(places.div_ceil(64), if all { !0 } else { 0 });
-        *self.words.last_mut().expect("there is place 0") >>= places.wrapping_neg() % 64;
-        self.words[0] &= !1;
-        (self.place, self.last, self.first_marked) = (0, 0, usize::MAX);
+impl<'a> Dirty<'a> {
+    /// So many places, kept in `words`. All are dirty but place 0, which stands for no node.
+    #[inline(always)]
+    pub fn all(places: usize, words: &'a mut Vec<u64>) -> Self {
+        words.clear();
+        words.resize(places / 64, !0);
+        words.push((1 << (places % 64)) - 1);
+        words[0] &= !1;
+        Self { words, place: 0, last: 0, first_marked: usize::MAX }
     }
 
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! Links as lists of each node's neighbours, and what a chain of them is worth.
 
-use crate::{Result, Work, search::Weight};
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+
+use crate::{Result, Work, search::Weight, simd::vectorized};
 
 /// The length of no chain.
 pub(super) const FAR: u32 = <u32 as Weight>::UNREACHED;
@@ -76,6 +78,29 @@ impl Graph {
         in_units(gap, self.unit)
     }
 
+    /// The same without the links for which two different nodes each make a chain of two shorter
+    /// links that is no longer. No chain gets longer by that, with any one node removed.
+    /// Links of length 0 get one unit, so that chains have an order.
+    pub fn without_spares(self, work: &Work) -> Result<Self> {
+        let nodes = self.links.nodes();
+        let scratch = || vec![(0, 0); nodes];
+        let kept = work.map_with(0..nodes, 500 * nodes as u64, scratch, |direct, a| {
+            let links = self.links.of(a);
+            links.iter().for_each(|&(c, length)| direct[c as usize] = (length, 0));
+            for &(b, first) in links.iter().filter(|link| link.1 > 0) {
+                for &(c, second) in self.links.of(b as usize) {
+                    let (length, chains) = &mut direct[c as usize];
+                    *chains += u32::from((second > 0) & (first + second <= *length));
+                }
+            }
+            let mut is_kept = |c: u32| std::mem::take(&mut direct[c as usize]).1 < 2 && a < c as usize;
+            let kept = links.iter().filter(|link| is_kept(link.0));
+            Ok(kept.map(|&(c, length)| ([a as u32, c], length)).collect::<Vec<_>>())
+        })?;
+        let pairs = kept.iter().flatten().copied();
+        Ok(Self { links: Lists::of_pairs(nodes, pairs, |to, length| (to, length.max(1)), work)?, ..self })
+    }
+
     /// The graph to search, in which a chain goes on only from nodes that it `passes`.
     pub fn through<F: Fn(usize) -> bool>(&self, passes: F) -> Through<'_, F> {
         Through(self, passes)
@@ -106,7 +131,18 @@ impl<F: Fn(usize) -> bool> crate::search::Graph for Through<'_, F> {
 
 /// How a pair's weight in an index falls with the length of its chain, from 1 at 0 to 0 at [`FAR`].
 pub(super) trait Decay: Copy + Sync {
-    fn weight(self, length: u32) -> f32;
+    fn weights<S: Simd>(self, lengths: u32x16<S>) -> f32x16<S>;
+
+    /// Calls `each` on the nodes in turn, with the weights of their lengths.
+    #[inline(always)]
+    fn for_each(self, nodes: &[u32], length: impl Fn(usize) -> u32, mut each: impl FnMut(usize, f32)) {
+        vectorized!(simd => for nodes in nodes.chunks(16) {
+            let mut lengths = [FAR; 16];
+            lengths.iter_mut().zip(nodes).for_each(|(to, &node)| *to = length(node as usize));
+            let weights = self.weights(u32x16::from_slice(simd, &lengths)).to_array();
+            nodes.iter().zip(weights).for_each(|(&node, weight)| each(node as usize, weight));
+        })
+    }
 }
 
 /// IIC's, over a count of links.
@@ -115,8 +151,10 @@ pub(super) struct Inverse;
 
 impl Decay for Inverse {
     #[inline(always)]
-    fn weight(self, links: u32) -> f32 {
-        if links < FAR { 1.0 / (1.0 + links as i32 as f32) } else { 0.0 }
+    fn weights<S: Simd>(self, links: u32x16<S>) -> f32x16<S> {
+        let count: f32x16<S> = links.cast_signed().to_float();
+        let [zero, one] = [0.0, 1.0].map(|value| f32x16::splat(links.token(), value));
+        count.simd_lt(FAR as f32).select(one / (count + 1.0), zero)
     }
 }
 
@@ -124,19 +162,26 @@ impl Decay for Inverse {
 #[derive(Clone, Copy)]
 pub(super) struct Halving(pub f32);
 
+impl Halving {
+    pub fn weight(self, length: u32) -> f32 {
+        (-self.0 * length as f32).exp2()
+    }
+}
+
 impl Decay for Halving {
-    /// `exp2` by a series, good to 2e-7, since a call to the library's would not be vectorized.
+    /// `exp2` of the fraction by a series, good to 2e-7, and of the rest by setting the exponent.
     #[inline(always)]
-    fn weight(self, length: u32) -> f32 {
-        /// Adding it rounds a number, and leaves that in the lowest bits.
-        const ROUNDER: f32 = (3 << 22) as f32;
-        let halvings = length as i32 as f32 * self.0;
-        let rounded = halvings + ROUNDER;
-        let rest = (rounded - ROUNDER - halvings) * std::f32::consts::LN_2;
-        let series = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0]
-            .into_iter()
-            .fold(1.0 / 720.0, |sum, term| sum * rest + term);
-        let whole = f32::from_bits(127u32.wrapping_sub(rounded.to_bits()) << 23);
-        if (length < FAR) & (halvings < 60.0) { series * whole } else { 0.0 }
+    fn weights<S: Simd>(self, lengths: u32x16<S>) -> f32x16<S> {
+        let (simd, units): (_, f32x16<S>) = (lengths.token(), lengths.cast_signed().to_float());
+        let halvings = units * self.0;
+        let whole = halvings.round_ties_even();
+        let rest = (whole - halvings) * std::f32::consts::LN_2;
+        let mut series = f32x16::splat(simd, 1.0 / 720.0);
+        for term in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
+            series = series * rest + term;
+        }
+        let exponent = (i32x16::splat(simd, 127) - whole.to_int::<i32x16<S>>()) << 23;
+        let counts = units.simd_lt(FAR as f32) & halvings.simd_lt(60.0);
+        counts.select(series * exponent.bitcast::<f32x16<S>>(), f32x16::splat(simd, 0.0))
     }
 }

@@ -5,6 +5,7 @@
 
 mod bridges;
 mod chains;
+mod detours;
 mod dirty;
 mod gather;
 mod graph;

@@ -2,6 +2,7 @@
 
 mod islands;
 mod links;
+mod network;
 mod places;
 mod volumes;
 
