@@ -1,6 +1,6 @@
 //! The textbook methods against the engine.
 
-use archipel::textbook::{Answer, Frame, Method};
+use archipel::textbook::{Answer, Frame, Method, Question};
 use archipel::{GapRule, Metric, bridge, diameter};
 use archipel_testkit::strategies::{config, maps};
 use archipel_testkit::{Map, shapes};
@@ -11,7 +11,7 @@ fn is_unbroken(map: &Map, answer: &Answer) -> bool {
 }
 
 fn visits(method: Method, map: &Map) -> u64 {
-    method.run(&map.islands(1), false, None).unwrap().cells_visited
+    method.run(&map.islands(1), Question::default(), None).unwrap().cells_visited
 }
 
 proptest! {
@@ -24,7 +24,7 @@ proptest! {
         // The engine refuses a map whose islands are all of different classes.
         let expected = bridge(&islands, &Metric::Steps, rule).ok().flatten().map(|bridge| bridge.length as u32);
         for method in Method::BRIDGE {
-            let answer = method.run(&islands, any_class, None)?.answer;
+            let answer = method.run(&islands, Question { any_class, ..Question::default() }, None)?.answer;
             prop_assert_eq!(answer.as_ref().map(|answer| answer.length), expected, "{:?}", method);
             let Some(answer) = answer else { continue };
             let [from, to] = [answer.route[0], answer.route[answer.length as usize + 1]];
@@ -40,10 +40,10 @@ proptest! {
         let islands = map.islands(1);
         let expected = diameter(&islands, &Metric::Steps)?.map(|longest| longest.length as u32);
         for method in Method::DIAMETER {
-            if method.estimate_visits(&islands, false)? > 1e5 {
+            if method.estimate_visits(&islands, Question::default())? > 1e5 {
                 continue;
             }
-            let answer = method.run(&islands, false, None)?.answer;
+            let answer = method.run(&islands, Question::default(), None)?.answer;
             prop_assert_eq!(answer.as_ref().map(|answer| answer.length), expected, "{:?}", method);
             let Some(answer) = answer else { continue };
             prop_assert_eq!(answer.route.len(), answer.length as usize + 1);
@@ -80,13 +80,14 @@ fn frames_are_the_levels_of_each_search() {
                     frame
                         .cells
                         .iter()
-                        .all(|&(cell, _)| map.neighbours(cell).any(|near| before.contains(&near)))
+                        .all(|visit| map.neighbours(visit.cell).any(|near| before.contains(&near)))
                 );
             }
             shown += frame.cells.len() as u64;
-            last = (frame.search, frame.level, frame.cells.iter().map(|&(cell, _)| cell).collect());
+            last =
+                (frame.search, frame.level, frame.cells.iter().map(|visit| visit.cell).collect());
         };
-        let outcome = method.run(&map.islands(1), false, Some(&mut viewer)).unwrap();
+        let outcome = method.run(&map.islands(1), Question::default(), Some(&mut viewer)).unwrap();
         assert_eq!(shown, outcome.cells_visited);
     }
 }
@@ -95,8 +96,8 @@ fn frames_are_the_levels_of_each_search() {
 fn estimates_are_of_the_right_size() {
     let map = shapes::blobs(20, 20, 30, 1, 7);
     for method in [Method::PerIsland, Method::MultiSource, Method::AllPairs, Method::EveryCell] {
-        let ratio =
-            method.estimate_visits(&map.islands(1), false).unwrap() / visits(method, &map) as f64;
+        let ratio = method.estimate_visits(&map.islands(1), Question::default()).unwrap()
+            / visits(method, &map) as f64;
         assert!((0.3..3.0).contains(&ratio), "{method:?}: {ratio}");
     }
 }
@@ -105,7 +106,8 @@ fn estimates_are_of_the_right_size() {
 fn the_maps_that_break_the_shortcuts_get_their_right_answers() {
     let check = |methods: &[Method], picture, length| {
         for method in methods {
-            let outcome = method.run(&Map::drawn(picture).islands(1), false, None).unwrap();
+            let outcome =
+                method.run(&Map::drawn(picture).islands(1), Question::default(), None).unwrap();
             assert_eq!(outcome.answer.unwrap().length, length, "{method:?} on {picture}");
         }
     };
@@ -114,4 +116,29 @@ fn the_maps_that_break_the_shortcuts_get_their_right_answers() {
     check(&Method::DIAMETER, "LLL/LLW", 3);
     check(&Method::DIAMETER, "WLLL/LLLL", 4);
     check(&Method::DIAMETER, "LLLWLLLL/LLLWWWWL", 4);
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn every_path_method_agrees_with_the_engine(map in maps(10), picks in any::<[u16; 2]>(), cross in prop_oneof![Just(0), 0..4u64, Just(u64::MAX)]) {
+        let (islands, cells) = (map.islands(1), Vec::from_iter(map.cells()));
+        let ends @ [from, to] = picks.map(|pick| cells[usize::from(pick) % cells.len()]);
+        let right = archipel::path(&islands, &archipel::Metric::Steps, from, to, cross)?.map(|walk| walk.length as u32);
+        for method in if cross == 0 { Method::PATH } else { Method::CROSSING } {
+            let question = Question { ends: Some(ends), cross, ..Question::default() };
+            let answer = method.run(&islands, question, None)?.answer;
+            prop_assert_eq!(answer.as_ref().map(|answer| answer.length), right);
+            if let Some(Answer { route, .. }) = answer {
+                archipel_testkit::crossings::check_crossing(&map, &route, ends, cross as usize).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn on_open_land_a_star_visits_only_its_path() {
+    let map = Map::from_fn(9, 9, |_, _| 1);
+    assert_eq!(Method::PATH.map(|method| visits(method, &map)), [81, 81, 17]);
 }

@@ -56,3 +56,30 @@ fn off_a_terminal_the_frames_are_printed() {
     assert_eq!(frames, ["│0 . . . 0 │", "│A 1 . 1 B │", "│A 1 2 1 B │", "│@ * * * @ │"]);
     assert!(!ran.stdout.contains('\x1b'));
 }
+
+/// Baekjoon 2206's first example, whose answer is 15 cells.
+const WALLS: &str = "0100/1110/1000/0000/0111/0000/";
+
+#[test]
+fn a_path_has_its_own_methods_with_and_without_crossings() {
+    let plain = methods("explain path --land 0 --from 1,3 --json", WALLS, 10);
+    assert_eq!(plain, ["breadth-first", "dijkstra", "a-star"]);
+    let crossing = methods("explain path --land 0 --cross 1 --json", WALLS, 14);
+    assert_eq!(crossing, ["layered", "dijkstra", "a-star"]);
+    assert!(run("explain path --land 0 --json", WALLS).json()[0]["length"].is_null());
+}
+
+#[test]
+fn options_of_another_problem_are_refused() {
+    for args in ["bridge --cross 1", "path --any-class", "path --cross 1 --method breadth-first"] {
+        let ran = run(&format!("explain {args}"), "1 0 1/");
+        assert!(ran.stdout.is_empty() && ran.stderr.contains("--"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn frames_have_whole_numbers_a_legend_and_the_reason_for_stopping() {
+    let ran = run("explain path --method breadth-first --show", "111111111111/");
+    assert!(ran.answer().contains("  8  9 10 11 │"));
+    assert!(ran.answer().starts_with("Letters: land.") && ran.answer().contains("It stops at"));
+}

@@ -45,3 +45,9 @@ fn a_drawing_keeps_out_of_data_on_standard_output() {
 fn distances_show_as_tenths_of_the_greatest() {
     assert!(run("distance -o far.npy --show", "1 0 0 0 0/").answer().contains("│A 2 5 7 9 │"));
 }
+
+#[test]
+fn nodata_is_told_from_sea() {
+    let map = "ncols 4/nrows 1/xllcorner 0/yllcorner 0/cellsize 1/NODATA_value 9/1 0 9 0/";
+    assert!(run("label --show", map).answer().contains("│A . ░ . │"));
+}

@@ -2,11 +2,15 @@
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use super::colour::{INK, Rgb, blend};
+use super::colour::{INK, Rgb, blend, ink_on};
 
 const FONT: (FontWeight, RasterHeight) = (FontWeight::Regular, RasterHeight::Size20);
 pub(super) const LETTER_WIDTH: usize = get_raster_width(FONT.0, FONT.1);
 pub(super) const LINE_HEIGHT: usize = FONT.1.val() + 2;
+
+/// Digits of 3 × 5 pixels for small cells, an octal digit for each row.
+const SMALL_DIGITS: [u16; 10] =
+    [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
 
 /// A true-colour picture.
 #[derive(Clone)]
@@ -26,8 +30,16 @@ impl Canvas {
         for y in top - 1..=top + other.height {
             self.pixels[y * self.width + left - 1..][..other.width + 2].fill(INK);
         }
-        for (y, row) in other.pixels.chunks(other.width).enumerate() {
-            self.pixels[(top + y) * self.width + left..][..other.width].copy_from_slice(row);
+        self.paste(other, left, top);
+    }
+
+    /// Copies in as much of `other` as fits.
+    pub fn paste(&mut self, other: &Canvas, left: usize, top: usize) {
+        let width = other.width.min(self.width - left);
+        for (to, row) in
+            self.pixels.chunks_mut(self.width).skip(top).zip(other.pixels.chunks(other.width))
+        {
+            to[left..][..width].copy_from_slice(&row[..width]);
         }
     }
 
@@ -59,6 +71,10 @@ impl Canvas {
 
     /// One line of text, cut off at the canvas's edge.
     pub fn text(&mut self, text: &str, left: usize, top: usize) {
+        self.text_in(INK, text, left, top);
+    }
+
+    fn text_in(&mut self, colour: Rgb, text: &str, left: usize, top: usize) {
         let fitting = text.chars().take((self.width - left) / LETTER_WIDTH);
         for (place, letter) in fitting.enumerate() {
             let Some(glyph) = get_raster(letter, FONT.0, FONT.1) else { continue };
@@ -66,8 +82,40 @@ impl Canvas {
                 for (x, &ink) in row.iter().enumerate() {
                     // Sixteen shades are smooth enough, and leave room in a GIF's palette.
                     let cover = f32::from(ink >> 4) / 15.0;
-                    self.cover(left + place * LETTER_WIDTH + x, top + y, INK, cover);
+                    self.cover(left + place * LETTER_WIDTH + x, top + y, colour, cover);
                 }
+            }
+        }
+    }
+
+    /// Whether a number of so many digits fits a square of `room` pixels.
+    pub fn fits(digits: usize, room: usize) -> bool {
+        room > (4 * digits).max(6)
+    }
+
+    /// Writes a number about `middle`, in the largest type in which `digits` [fit](Self::fits).
+    pub fn number(&mut self, number: u32, [x, y]: [f64; 2], digits: usize, room: usize) {
+        let (text, x, y) = (number.to_string(), x as usize, y as usize);
+        // An answer's line may run through the middle.
+        let colour = ink_on(self.pixels[(y - room / 8) * self.width + x - room * 2 / 5]);
+        if room > (digits * LETTER_WIDTH).max(LINE_HEIGHT) {
+            return self.text_in(
+                colour,
+                &text,
+                x - text.len() * LETTER_WIDTH / 2,
+                y - FONT.1.val() / 2,
+            );
+        }
+        let zoom = if Self::fits(digits, room / 2) { 2 } else { 1 };
+        let (left, top) = (x - (4 * text.len() - 1) * zoom / 2, y - 5 * zoom / 2);
+        for (down, across) in
+            (0..5 * zoom).flat_map(|y| (0..4 * zoom * text.len()).map(move |x| (y, x)))
+        {
+            let (digit, col) = (text.as_bytes()[across / zoom / 4] - b'0', across / zoom % 4);
+            if col < 3
+                && SMALL_DIGITS[usize::from(digit)] >> (14 - 3 * (down / zoom) - col) & 1 == 1
+            {
+                self.cover(left + across, top + down, colour, 1.0);
             }
         }
     }

@@ -1,12 +1,14 @@
-//! The picture for a report: the map, the answer, a close-up when the answer is tiny, and a caption.
+//! The picture for a report: the map, the answer, a close-up when the answer is tiny, a legend
+//! and a caption.
 
 use archipel::Cell;
 
 use super::canvas::{Canvas, LETTER_WIDTH, LINE_HEIGHT};
-use super::colour::{ANSWER, INK, PAPER, Palette, SEA, blend};
+use super::colour::{INK, PAPER, Palette, SEA, blend};
+use super::legend::text_width;
 use super::view::{Sample, View};
-use super::{Posture, Scene};
-use crate::geometry::Lines;
+use super::{Overlay, Scene};
+use crate::geometry::Orientation;
 
 // Sizes in pixels.
 const MARGIN: usize = 16;
@@ -15,6 +17,8 @@ const THINNEST: usize = 24;
 const CLOSE_UP_SIDE: usize = 400;
 /// A route that spans fewer pixels than this gets a close-up.
 const TINY_ROUTE: f64 = 24.0;
+/// A narrow map's page is widened to this many letters of its text, which then wraps.
+const LETTERS: usize = 72;
 /// Cells of this many pixels have room for an outline around each island.
 const OUTLINED_CELL: f64 = 5.0;
 
@@ -32,18 +36,20 @@ impl Scene<'_> {
             return self.projections_to_png(volume);
         }
         let view = self.whole_view(Room { width: 1600, height: 1200 });
-        let mut panels = vec![self.panel(&view, &view.sample(self.islands))];
+        let samples = view.sample(self.islands);
+        let mut panels = vec![self.panel(&view, &samples)];
         if let Some(close) = self.close_up(&view) {
             outline_window(&mut panels[0], &view, &close);
             panels.push(self.panel(&close, &close.sample(self.islands)));
         }
-        panels.iter_mut().for_each(|panel| turn_north_up(panel, self.posture));
+        panels.iter_mut().for_each(|panel| self.turn_north_up(panel));
+        self.write_numbers(&mut panels[0], &view);
         let grid = self.islands.grid();
         let mut size = format!("Map: {} rows, {} columns.", grid.rows, grid.cols);
         if panels.len() > 1 {
             size += " Right: the boxed part, enlarged.";
         }
-        let page = page(&panels, &[&self.caption, &size]);
+        let page = page(&panels, &self.legend(&view, &samples), &[&self.caption, &size]);
         page.to_png().expect("a canvas has pixels, and memory takes any write")
     }
 
@@ -55,13 +61,14 @@ impl Scene<'_> {
             room.width,
             room.height,
             LARGEST_CELL,
-            self.posture.aspect,
+            self.orientation.aspect,
         ))
     }
 
     /// A window around the route, if the route is too small to read in `whole`.
     fn close_up(&self, whole: &View) -> Option<View> {
-        let Lines::Route(route) = self.lines else { return None };
+        let points = self.has_lone_line().then(|| self.lines.points(0))?;
+        let route: Vec<_> = points.iter().map(|&[x, y]| Cell::new(y as u32, x as u32)).collect();
         let (top, bottom) =
             (route.iter().map(|c| c.row).min()?, route.iter().map(|c| c.row).max()?);
         let (left, right) =
@@ -88,7 +95,7 @@ impl Scene<'_> {
             CLOSE_UP_SIDE,
             CLOSE_UP_SIDE,
             LARGEST_CELL,
-            self.posture.aspect,
+            self.orientation.aspect,
         )))
     }
 
@@ -118,37 +125,21 @@ impl Scene<'_> {
         canvas
     }
 
-    fn draw_lines(&self, canvas: &mut Canvas, view: &View) {
-        let grid = self.islands.grid();
-        let is_lone = matches!(self.lines, Lines::Route(_) | Lines::Points([_]));
-        let radius = match is_lone {
-            true => (view.scale() * 0.14).clamp(1.6, 5.0),
-            false => (view.scale() * 0.08).clamp(0.6, 3.0),
-        };
-        // Thin lines come in crowds, where halos would hide the map.
-        let halo = (radius > 1.0).then_some((radius + 1.3, PAPER));
-        for (radius, colour) in halo.into_iter().chain([(radius, ANSWER)]) {
-            for part in self.lines.all_parts(grid) {
-                let mut from = view.place(part[0]);
-                for (index, &point) in part.iter().enumerate().skip(1) {
-                    let to = view.place(point);
-                    let moved = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()) >= 1.0;
-                    if moved || index + 1 == part.len() {
-                        canvas.stroke(from, to, radius, colour);
-                        from = to;
-                    }
-                }
-            }
+    /// Writes a search's distances on a panel that has been turned north-up.
+    pub(super) fn write_numbers(&self, panel: &mut Canvas, view: &View) {
+        if let Some(Overlay::Fronts(fronts)) = self.overlay {
+            fronts.write_numbers(panel, view, self.orientation);
         }
-        let discs: &[_] = match is_lone {
-            true => &[(radius * 1.7 + 3.0, PAPER), (radius * 1.7 + 1.8, ANSWER)],
-            false if radius > 1.0 => &[(radius * 2.0, ANSWER)],
-            false => &[],
-        };
-        for &(radius, colour) in discs {
-            for end in self.lines.all_ends().map(|end| view.place(end)) {
-                canvas.stroke(end, end, radius, colour);
-            }
+    }
+
+    pub(super) fn turn_north_up(&self, panel: &mut Canvas) {
+        let Orientation { is_south_up, is_east_left, .. } = self.orientation;
+        // Reversing all the pixels mirrors both axes.
+        if is_south_up {
+            panel.pixels.reverse();
+        }
+        if is_south_up != is_east_left {
+            panel.pixels.chunks_mut(panel.width).for_each(<[_]>::reverse);
         }
     }
 }
@@ -166,16 +157,6 @@ fn outline_islands(canvas: &mut Canvas, samples: &[Sample], palette: &Palette) {
     (width..samples.len()).for_each(|at| compare(at - width, at));
     for start in (0..samples.len()).step_by(width) {
         (start + 1..start + width).for_each(|at| compare(at - 1, at));
-    }
-}
-
-fn turn_north_up(canvas: &mut Canvas, posture: Posture) {
-    // Reversing all the pixels mirrors both axes.
-    if posture.is_south_up {
-        canvas.pixels.reverse();
-    }
-    if posture.is_south_up != posture.is_east_left {
-        canvas.pixels.chunks_mut(canvas.width).for_each(<[_]>::reverse);
     }
 }
 
@@ -198,22 +179,45 @@ fn outline_window(canvas: &mut Canvas, view: &View, window: &View) {
     }
 }
 
-/// The panels side by side on white, above the lines of text.
-pub(super) fn page(panels: &[Canvas], lines: &[&str]) -> Canvas {
-    let lines: Vec<_> = lines.iter().filter(|line| !line.is_empty()).collect();
-    let text_width =
-        lines.iter().map(|line| line.chars().count() * LETTER_WIDTH).max().unwrap_or(0);
+/// The panels side by side on white, above the keys of the legend and the lines of text.
+pub(super) fn page(panels: &[Canvas], keys: &[Canvas], texts: &[&str]) -> Canvas {
+    let lines = texts.iter().flat_map(|text| text.lines());
+    let widest = lines.clone().map(text_width).max().unwrap_or(0).min(LETTERS * LETTER_WIDTH);
     let panels_width = panels.iter().map(|panel| panel.width + MARGIN).sum::<usize>() - MARGIN;
-    let text_top = MARGIN + panels.iter().map(|panel| panel.height).max().unwrap_or(0) + MARGIN / 2;
-    let width = panels_width.max(text_width) + 2 * MARGIN;
-    let mut page = Canvas::filled(width, text_top + lines.len() * LINE_HEIGHT + MARGIN / 2, PAPER);
-    let mut left = MARGIN;
+    let width = keys.iter().map(|key| key.width).fold(panels_width.max(widest), usize::max);
+
+    // Each key goes after the last, or on a new line.
+    let mut top = MARGIN + panels.iter().map(|panel| panel.height).max().unwrap_or(0) + MARGIN / 2;
+    let (mut places, mut left, mut bottom) = (Vec::new(), 0, top);
+    for key in keys {
+        (left, top) = if left + key.width > width { (0, bottom) } else { (left, top) };
+        places.push((MARGIN + left, top));
+        (left, bottom) = (left + key.width + 2 * MARGIN, bottom.max(top + key.height + MARGIN / 4));
+    }
+    let lines: Vec<_> = lines.flat_map(|line| wrapped(line, width / LETTER_WIDTH)).collect();
+    let height = bottom + lines.len() * LINE_HEIGHT + MARGIN / 2;
+    let (mut page, mut left) = (Canvas::filled(width + 2 * MARGIN, height, PAPER), MARGIN);
     for panel in panels {
         page.paste_framed(panel, left, MARGIN);
         left += panel.width + MARGIN;
     }
+    keys.iter().zip(places).for_each(|(key, (left, top))| page.paste(key, left, top));
     for (index, line) in lines.iter().enumerate() {
-        page.text(line, MARGIN, text_top + index * LINE_HEIGHT);
+        page.text(line, MARGIN, bottom + index * LINE_HEIGHT);
     }
     page
+}
+
+/// A line of text, broken at spaces into lines of at most so many letters.
+pub(super) fn wrapped(text: &str, letters: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < letters => {
+                line.extend([" ", word]);
+            }
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
 }

@@ -12,8 +12,6 @@ use super::colour::{PAPER, Rgb};
 use super::figure::{Room, page};
 use super::view::{Sample, View};
 
-/// Captions are padded or cut to this many letters, so that all frames have one size.
-const CAPTION_LETTERS: usize = 64;
 /// The transparent index, through which the frame before shows.
 const UNCHANGED: u8 = 0;
 
@@ -22,24 +20,33 @@ pub struct Gif<W: Write> {
     encoder: Encoder<W>,
     view: View,
     samples: Vec<Sample>,
+    /// A blank page, of the size of every frame.
+    blank: Canvas,
     shown: Option<Canvas>,
 }
 
 impl<W: Write> Gif<W> {
-    /// Starts an animation of this scene's map.
+    /// Starts an animation whose frames have the size of this scene's.
     pub fn new(out: W, scene: &Scene) -> io::Result<Self> {
         let view = scene.whole_view(Room { width: 720, height: 520 });
         let samples = view.sample(scene.islands);
-        let size = render(scene, &view, &samples);
-        let mut encoder = Encoder::new(out, size.width as u16, size.height as u16, &[])
-            .map_err(io::Error::other)?;
+        let Canvas { width, height, .. } = render(scene, &view, &samples);
+        let mut encoder =
+            Encoder::new(out, width as u16, height as u16, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { encoder, view, samples, shown: None })
+        Ok(Self {
+            encoder,
+            view,
+            samples,
+            blank: Canvas::filled(width, height, PAPER),
+            shown: None,
+        })
     }
 
     /// Adds a frame, to be shown for `delay`.
     pub fn push(&mut self, scene: &Scene, delay: Duration) -> io::Result<()> {
-        let canvas = render(scene, &self.view, &self.samples);
+        let mut canvas = self.blank.clone();
+        canvas.paste(&render(scene, &self.view, &self.samples), 0, 0);
         let (indices, palette) = (0..u8::BITS)
             .find_map(|dropped| index(&canvas, self.shown.as_ref(), dropped))
             .expect("with one bit a channel there are eight colours");
@@ -64,8 +71,10 @@ impl<W: Write> Gif<W> {
 }
 
 fn render(scene: &Scene, view: &View, samples: &[Sample]) -> Canvas {
-    let caption = format!("{:CAPTION_LETTERS$.CAPTION_LETTERS$}", scene.caption);
-    page(&[scene.panel(view, samples)], &[&caption])
+    let mut panel = scene.panel(view, samples);
+    scene.turn_north_up(&mut panel);
+    scene.write_numbers(&mut panel, view);
+    page(&[panel], &scene.legend(view, samples), &[&scene.caption])
 }
 
 /// Each pixel's index, and the palette, with `dropped` low bits of each channel left out. `None` if

@@ -6,21 +6,26 @@
 mod canvas;
 mod colour;
 mod figure;
+mod fronts;
 mod gif;
 mod layer;
+mod legend;
+mod lines;
 mod overlay;
 mod projections;
+mod scale;
 mod terminal;
 mod view;
 
-use archipel::{Cell, Connectivity, Islands, Volume};
+use archipel::{Between, Cell, Connectivity, Islands, Land, Listed, Metric, Volume};
 
 pub use self::gif::Gif;
-pub use crate::geometry::Orientation as Posture;
-pub use overlay::{Depths, Fronts, Overlay};
+pub use fronts::Fronts;
+pub use overlay::{Depths, Overlay};
+pub use scale::Scale;
 
-use crate::geometry::Lines;
-use colour::{Palette, Rgb, SEA, blend};
+use crate::geometry::{Lines, Orientation};
+use colour::{NODATA, Palette, Rgb, blend};
 use view::Sample;
 
 /// A map, and what to draw on it.
@@ -42,14 +47,31 @@ pub struct Scene<'a> {
     lines: Lines<'a>,
     overlay: Option<Overlay<'a>>,
     caption: String,
-    posture: Posture,
+    orientation: Orientation,
+    metric: Option<&'a Metric>,
+    between: Between,
+    /// Whether the land is the value 0, which on most maps is the sea.
+    is_water: bool,
+    island_scale: Option<&'a Scale>,
+    line_scale: Option<&'a Scale>,
 }
 
 impl<'a> Scene<'a> {
     /// The islands alone.
     pub fn new(islands: &'a Islands) -> Self {
-        let (lines, caption) = (Lines::Route(&[]), String::new());
-        Self { islands, volume: None, lines, overlay: None, caption, posture: Posture::default() }
+        Self {
+            islands,
+            volume: None,
+            lines: Lines::Route(&[]),
+            overlay: None,
+            caption: String::new(),
+            orientation: Orientation::default(),
+            metric: None,
+            between: Between::Centres,
+            is_water: false,
+            island_scale: None,
+            line_scale: None,
+        }
     }
 
     /// A volume's islands alone, as projections along its three axes.
@@ -58,8 +80,32 @@ impl<'a> Scene<'a> {
     }
 
     /// Gives a PNG's cells their true shape, and turns it north-up.
-    pub fn with_posture(self, posture: Posture) -> Self {
-        Self { posture, ..self }
+    pub fn with_posture(self, orientation: Orientation) -> Self {
+        Self { orientation, ..self }
+    }
+
+    /// Adds a scale bar, and ends the lines of gaps where they are measured.
+    pub fn measured(self, metric: &'a Metric, between: Between) -> Self {
+        Self { metric: Some(metric), between, ..self }
+    }
+
+    /// Draws the islands as water, if `land` lists nothing but values up to 0.
+    pub fn with_land(self, land: &Land) -> Self {
+        let is_low = |listed: &Listed| match listed {
+            Listed::Value(most) | Listed::Range(_, most) => most.to_f64() <= 0.0,
+            _ => false,
+        };
+        Self { is_water: land.listed().is_some_and(|all| all.iter().all(is_low)), ..self }
+    }
+
+    /// Colours island `n` by the scale's row `n - 1`.
+    pub fn with_island_scale(self, scale: Option<&'a Scale>) -> Self {
+        Self { island_scale: scale, ..self }
+    }
+
+    /// Draws each line the thicker and darker, the higher its row is on the scale.
+    pub fn with_line_scale(self, scale: Option<&'a Scale>) -> Self {
+        Self { line_scale: scale, ..self }
     }
 
     /// Puts an answer on top.
@@ -72,23 +118,25 @@ impl<'a> Scene<'a> {
         Self { overlay: Some(overlay), ..self }
     }
 
-    /// Writes a sentence under the map.
+    /// Writes some lines of text under the map.
     pub fn with_caption(self, caption: impl Into<String>) -> Self {
         Self { caption: caption.into(), ..self }
     }
 
     /// The colour of the pixel on `cell`. Any land tints it well, so that islets show on a huge map.
     fn colour(&self, cell: Cell, sample: Sample, palette: &Palette) -> Rgb {
+        let sea = if sample.is_nodata { NODATA } else { palette.sea() };
         let plain = match sample.island {
-            0 => SEA,
-            island => blend(SEA, palette.island(island), 0.4 + 0.6 * sample.cover),
+            0 if sample.is_nodata => return sea,
+            0 => sea,
+            island => blend(sea, palette.island(island), 0.4 + 0.6 * sample.cover),
         };
         self.overlay.map_or(plain, |overlay| overlay.tint(cell, plain, sample.cover, palette))
     }
 
     /// Islands that touch differ in colour, on a map small enough for that to show. So do the two at
     /// a route's ends, unless a search already coloured them.
-    fn palette(&self) -> Palette {
+    fn palette(&self) -> Palette<'a> {
         let (islands, mut pairs) = (self.islands, Vec::new());
         let grid = islands.grid();
         for row in (0..grid.rows).take_while(|_| grid.rows.max(grid.cols) <= layer::MAX_SIDE) {
@@ -103,7 +151,11 @@ impl<'a> Scene<'a> {
             pairs
                 .extend(islands.island_at(from).zip(islands.island_at(to)).filter(|(a, b)| a != b));
         }
-        Palette::telling_apart(pairs)
+        let mut palette = Palette::telling_apart(pairs, self.is_water);
+        palette.scale = self.island_scale;
+        palette.has_land_depths =
+            matches!(self.overlay, Some(Overlay::Depths(depths)) if depths.lie_on(islands));
+        palette
     }
 }
 

@@ -1,8 +1,9 @@
 //! What tints the map under the answer: distances from land, or a search's progress.
 
-use archipel::{Cell, Grid, Volume};
+use archipel::{Cell, Grid, Islands, Volume};
 
-use super::colour::{self, INK, PAPER, Palette, Rgb, SEA, blend};
+use super::Fronts;
+use super::colour::{self, Palette, Rgb};
 use super::layer::Layer;
 use super::projections::Farthest;
 
@@ -52,55 +53,28 @@ impl Depths {
         self.deepest
     }
 
-    /// From 0 on land to 1 at the farthest cell.
-    fn share(&self, cell: Cell) -> f32 {
-        self.layer.get(cell) / (self.deepest as f32).max(f32::MIN_POSITIVE)
-    }
-}
-
-/// The cells that a breadth-first search has reached so far.
-pub struct Fronts {
-    layer: Layer<Visit>,
-    search: u64,
-    level: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Visit {
-    search: u64,
-    level: u32,
-    island: u32,
-}
-
-impl Fronts {
-    /// A map of this shape on which nothing is reached.
-    pub fn new(grid: Grid) -> Self {
-        Self { layer: Layer::new(grid), search: 0, level: 0 }
+    /// From 0 at a source to 1 at the farthest cell, if the cell is reached.
+    fn share(&self, cell: Cell) -> Option<f32> {
+        let share = self.layer.get(cell) / (self.deepest as f32).max(f32::MIN_POSITIVE);
+        Some(share).filter(|share| (0.0..=1.0).contains(share))
     }
 
-    /// Adds one level: its cells, each with the island that it was reached from. Searches count
-    /// from 1, and a new one hides the one before it.
-    pub fn advance(
-        &mut self,
-        search: u64,
-        level: u32,
-        cells: impl IntoIterator<Item = (Cell, u32)>,
-    ) {
-        (self.search, self.level) = (search, level);
-        for (cell, island) in cells {
-            self.layer.set(cell, Visit { search, level, island });
-        }
-    }
-
-    fn visit(&self, cell: Cell) -> Option<Visit> {
-        Some(self.layer.get(cell)).filter(|visit| visit.search == self.search && visit.island != 0)
+    /// Whether some land has a distance, as when they are from chosen cells.
+    pub(super) fn lie_on(&self, islands: &Islands) -> bool {
+        let stride = self.layer.stride;
+        (0..islands.grid().rows).step_by(stride as usize).any(|row| {
+            let cols = islands.row(row).iter().flat_map(|(span, _)| {
+                (span.start.next_multiple_of(stride)..span.end).step_by(stride as usize)
+            });
+            cols.filter_map(|col| self.share(Cell::new(row, col))).any(|share| share > 0.0)
+        })
     }
 }
 
 /// A tint between the map and the answer.
 #[derive(Clone, Copy)]
 pub enum Overlay<'a> {
-    /// The sea darkens with its distance from land.
+    /// Cells darken with their distance. Those that are unreached keep their colour.
     Depths(&'a Depths),
     /// Reached cells are pale, and the newest level is dark.
     Fronts(&'a Fronts),
@@ -110,36 +84,21 @@ impl Overlay<'_> {
     /// The colour of `cell` where it has `cover` of land in the colour `plain`.
     pub(super) fn tint(self, cell: Cell, plain: Rgb, cover: f32, palette: &Palette) -> Rgb {
         match self {
-            Self::Depths(_) if cover > 0.0 => plain,
-            Self::Depths(depths) => colour::depth(depths.share(cell)),
-            Self::Fronts(fronts) => match fronts.visit(cell) {
-                None => plain,
-                Some(visit) if visit.level == fronts.level => {
-                    blend(palette.island(visit.island), INK, 0.5)
-                }
-                Some(visit) if cover > 0.5 && visit.level == 0 => plain,
-                Some(visit) => {
-                    let under = if cover > 0.5 { PAPER } else { SEA };
-                    blend(
-                        under,
-                        palette.island(visit.island),
-                        0.32 + 0.1 * (visit.level % 2) as f32,
-                    )
-                }
-            },
+            Self::Depths(_) if cover > 0.0 && !palette.has_land_depths => plain,
+            Self::Depths(depths) => depths
+                .share(cell)
+                .map_or(plain, |share| colour::depth(share, palette.has_land_depths)),
+            Self::Fronts(fronts) => fronts.tint(cell, plain, cover, palette),
         }
     }
 
-    /// The digit that stands for the tint where there is no colour: tenths of the greatest distance,
-    /// or the last digit of a search's level.
-    pub(super) fn digit(self, cell: Cell, cover: f32) -> Option<char> {
-        let digit = match self {
-            Self::Depths(_) if cover > 0.0 => return None,
-            Self::Depths(depths) => ((depths.share(cell) * 10.0) as u32).min(9),
-            Self::Fronts(fronts) => {
-                fronts.visit(cell).filter(|visit| visit.level > 0 || fronts.level == 0)?.level % 10
-            }
-        };
-        char::from_digit(digit, 10)
+    /// The number that stands for the tint in text: tenths of the greatest distance, or a search's
+    /// distance.
+    pub(super) fn number(self, cell: Cell, cover: f32, palette: &Palette) -> Option<u32> {
+        match self {
+            Self::Depths(_) if cover > 0.0 && !palette.has_land_depths => None,
+            Self::Depths(depths) => Some(((depths.share(cell)? * 10.0) as u32).min(9)),
+            Self::Fronts(fronts) => fronts.number(cell),
+        }
     }
 }

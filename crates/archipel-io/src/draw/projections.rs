@@ -71,7 +71,7 @@ impl Scene<'_> {
         let size = format!(
             "Volume: {planes} planes, {rows} rows, {cols} columns. Projections: {left}, {middle}, {right}."
         );
-        let page = page(&panels, &[&self.caption, &size]);
+        let page = page(&panels, &[], &[&self.caption, &size]);
         page.to_png().expect("a canvas has pixels, and memory takes any write")
     }
 

@@ -4,17 +4,27 @@ use std::fmt::Write;
 
 use anstyle::{Ansi256Color, Style};
 
-use super::Scene;
-use super::colour::{ANSWER, INK, PAPER, Palette, Rgb};
+use super::colour::{ANSWER, PAPER, Palette, Rgb, ink_on};
+use super::figure::wrapped;
 use super::view::{Sample, View};
+use super::{Overlay, Scene};
 
 /// Half a character counts as land from this share of land cells.
 const SOLID: f32 = 0.4;
 
+/// The symbol of nodata.
+const NODATA: char = '░';
+
 #[derive(Clone, Copy)]
 struct Glyph {
-    symbol: char,
+    shows: Shows,
     style: Style,
+}
+
+#[derive(Clone, Copy)]
+enum Shows {
+    Symbol(char),
+    Number(u32),
 }
 
 impl Scene<'_> {
@@ -22,37 +32,50 @@ impl Scene<'_> {
     ///
     /// Where there is room, a cell takes two columns: a letter for its island, or `.` for sea.
     /// A larger map is scaled down to block characters. The answer is `*`, and its ends are `@`.
+    /// Nodata is `░`. A search's distances are whole if they fit, and otherwise their last digits.
     pub fn to_text(&self, columns: usize, lines: usize) -> String {
         if let Some(volume) = self.volume {
             return self.projections_to_text(volume, columns, lines);
         }
         let grid = self.islands.grid();
         let (rows, cols) = (0..grid.rows.max(1), 0..grid.cols.max(1));
-        // The frame takes two columns and two lines, and the caption a line.
-        let (columns, lines) = (columns.saturating_sub(2).max(2), lines.saturating_sub(3).max(1));
+        // The frame takes two columns and two lines, and the caption at least a line.
+        let columns = columns.saturating_sub(2).max(2);
+        let caption: Vec<_> =
+            self.caption.lines().flat_map(|line| wrapped(line, columns)).collect();
+        let lines = lines.saturating_sub(2 + caption.len().max(1)).max(1);
         let roomy = cols.len() * 2 <= columns && rows.len() <= lines;
+        let digits = match self.overlay {
+            Some(Overlay::Fronts(fronts)) if cols.len() * (fronts.digits + 1) <= columns => {
+                fronts.digits
+            }
+            _ => 1,
+        };
+        let (digits, width) = if roomy { (digits, digits + 1) } else { (1, 1) };
         let view = View::fit(rows, cols, columns, lines * 2, 1, 1.0);
         let samples = view.sample(self.islands);
         let mut glyphs =
             if roomy { self.letters(&view, &samples) } else { self.blocks(&view, &samples) };
         self.mark_lines(&mut glyphs, &view, if roomy { 1 } else { 2 });
 
-        let rule = "─".repeat(view.width * if roomy { 2 } else { 1 });
+        let rule = "─".repeat(view.width * width);
         let mut text = format!("┌{rule}┐\n");
         for line in glyphs.chunks(view.width) {
             text.push('│');
             for alike in line.chunk_by(|a, b| a.style == b.style) {
                 let style = alike[0].style;
-                let symbols = alike
-                    .iter()
-                    .flat_map(|glyph| [glyph.symbol, ' '].into_iter().take(1 + usize::from(roomy)));
+                let symbols = alike.iter().map(|glyph| match glyph.shows {
+                    Shows::Symbol(symbol) => format!("{:width$}", format!("{symbol:>digits$}")),
+                    Shows::Number(number) if digits == 1 => format!("{:<width$}", number % 10),
+                    Shows::Number(number) => format!("{number:digits$} "),
+                });
                 let _ = write!(text, "{style}{}{style:#}", symbols.collect::<String>());
             }
             text.push_str("│\n");
         }
         let _ = writeln!(text, "└{rule}┘");
-        if !self.caption.is_empty() {
-            let _ = writeln!(text, "{:.columns$}", self.caption);
+        for line in caption {
+            let _ = writeln!(text, "{line:.columns$}");
         }
         text
     }
@@ -62,10 +85,13 @@ impl Scene<'_> {
         let palette = &self.palette();
         let glyph = |(at, &sample): (usize, &Sample)| {
             self.overlaid(view, at, sample, palette).unwrap_or(match sample.island {
-                0 => Glyph { symbol: '.', style: Style::new().dimmed() },
+                0 => Glyph {
+                    shows: Shows::Symbol(if sample.is_nodata { NODATA } else { '.' }),
+                    style: Style::new().dimmed(),
+                },
                 island => Glyph {
-                    symbol: char::from(b'A' + ((island - 1) % 26) as u8),
-                    style: on(INK, palette.island(island)),
+                    shows: Shows::Symbol(char::from(b'A' + ((island - 1) % 26) as u8)),
+                    style: on(ink_on(palette.island(island)), palette.island(island)),
                 },
             })
         };
@@ -92,28 +118,30 @@ impl Scene<'_> {
                 (true, false) => '▀',
                 (false, true) => '▄',
                 (false, false) if fuller.island != 0 => '·',
+                (false, false) if upper.is_nodata => NODATA,
                 (false, false) => ' ',
             };
             let colour = (fuller.island != 0).then(|| ansi(palette.island(fuller.island)).into());
-            self.overlaid(view, at, upper, palette)
-                .unwrap_or(Glyph { symbol, style: Style::new().fg_color(colour) })
+            self.overlaid(view, at, upper, palette).unwrap_or(Glyph {
+                shows: Shows::Symbol(symbol),
+                style: Style::new().fg_color(colour),
+            })
         };
         uppers.map(glyph).collect()
     }
 
     fn overlaid(&self, view: &View, at: usize, sample: Sample, palette: &Palette) -> Option<Glyph> {
         let (overlay, cell) = (self.overlay?, view.cell_at(at % view.width, at / view.width));
-        let symbol = overlay.digit(cell, sample.cover)?;
-        let tint = self.colour(cell, sample, palette);
-        let dark = tint.iter().map(|&channel| u32::from(channel)).sum::<u32>() < 400;
-        Some(Glyph { symbol, style: on(if dark { PAPER } else { INK }, tint) })
+        let (number, tint) =
+            (overlay.number(cell, sample.cover, palette)?, self.colour(cell, sample, palette));
+        Some(Glyph { shows: Shows::Number(number), style: on(ink_on(tint), tint) })
     }
 
     fn mark_lines(&self, glyphs: &mut [Glyph], view: &View, pixels_per_line: usize) {
         let mut mark = |[x, y]: [f64; 2], symbol| {
             let (x, y) = ((x as usize).min(view.width - 1), (y as usize).min(view.height - 1));
             glyphs[y / pixels_per_line * view.width + x] =
-                Glyph { symbol, style: on(PAPER, ANSWER).bold() };
+                Glyph { shows: Shows::Symbol(symbol), style: on(PAPER, ANSWER).bold() };
         };
         for part in self.lines.all_parts(self.islands.grid()) {
             for pair in part.windows(2) {

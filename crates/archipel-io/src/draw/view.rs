@@ -20,6 +20,8 @@ pub(super) struct Sample {
     pub island: u32,
     /// The share of the cells that are land.
     pub cover: f32,
+    /// Whether most of the others are nodata.
+    pub is_nodata: bool,
 }
 
 impl View {
@@ -68,6 +70,16 @@ impl View {
     ///
     /// Time is O(runs in the window + pixels covered by them); space is O(pixels).
     pub fn sample(&self, islands: &Islands) -> Vec<Sample> {
+        let mut samples = self.sample_land(islands);
+        if let Some(nodata) = islands.nodata().filter(|nodata| nodata.count() > 0) {
+            for (sample, nodata) in samples.iter_mut().zip(self.sample_land(&nodata)) {
+                sample.is_nodata = 2.0 * nodata.cover > 1.0 - sample.cover;
+            }
+        }
+        samples
+    }
+
+    fn sample_land(&self, islands: &Islands) -> Vec<Sample> {
         let mut samples = Vec::with_capacity(self.width * self.height);
         let columns: Vec<_> = (0..self.width).map(|x| share(&self.cols, x, self.width)).collect();
         for y in 0..self.height {
@@ -83,6 +95,7 @@ impl View {
             samples.extend(tallies.iter().zip(&columns).map(|(tally, cols)| Sample {
                 island: tally.island,
                 cover: tally.land as f32 / (rows.len() as f32 * cols.len() as f32),
+                is_nodata: false,
             }));
         }
         samples

@@ -141,7 +141,8 @@ impl Detours {
             let (dominator, usual) = (tree.dominators[node], all(tree.lengths[node]));
             let above = places[dominator.node as usize] as usize;
             for part in 0..VECTORS {
-                let (depths, outside) = (lanes + (depth + 16 * part as u32), self.from_outside[node]);
+                let (depths, outside) =
+                    (lanes + (depth + 16 * part as u32), self.from_outside[node]);
                 let above = load(&detours[above].dominators, part);
                 let dominators = depths.simd_eq(dominator.depth).select(all(place as u32), above);
                 detours[place].dominators.0[part] = dominators.to_array();
@@ -154,7 +155,8 @@ impl Detours {
             let (node, mut from) = (order[place] as usize, detours[place]);
             for part in 0..VECTORS {
                 let is_own = load(&from.dominators, part).simd_eq(place as u32);
-                from.lengths.0[part] = is_own.select(all(FAR), load(&from.lengths, part)).to_array();
+                from.lengths.0[part] =
+                    is_own.select(all(FAR), load(&from.lengths, part)).to_array();
             }
             let usual = all(tree.lengths[node]);
             for (to, length) in links(node) {
@@ -185,12 +187,15 @@ impl Detours {
         [to_parts, to_loss]: [f64; 2],
     ) {
         self.under.resize(self.order.len().max(self.under.len()), Depths::default());
-        for (place, node) in self.order.iter().map(|&node| node as usize).enumerate().skip(1).rev() {
-            let (under, dominator) = (std::mem::take(&mut self.under[place]), tree.dominators[node]);
+        for (place, node) in self.order.iter().map(|&node| node as usize).enumerate().skip(1).rev()
+        {
+            let (under, dominator) =
+                (std::mem::take(&mut self.under[place]), tree.dominators[node]);
             let own = under.0.as_flattened().get((dominator.depth - depth) as usize);
             self.losses[node] += to_loss * f64::from(own.copied().unwrap_or(0));
             let above = &mut self.under[self.places[dominator.node as usize] as usize];
-            let (usual, parts) = (u32x16::splat(simd, tree.lengths[node]), nodes.shares[node] * to_parts);
+            let (usual, parts) =
+                (u32x16::splat(simd, tree.lengths[node]), nodes.shares[node] * to_parts);
             let usual = decay.weights(usual);
             for part in 0..VECTORS {
                 let lengths = u32x16::from_slice(simd, &self.detours[place].lengths.0[part]);

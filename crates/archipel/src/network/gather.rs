@@ -129,7 +129,7 @@ impl Near {
             if reach == horizon {
                 let total = edges.iter().flatten().map(|edge| edge.1).sum::<f64>();
                 let graph = Graph::new(nodes.len(), &edges, total.min(horizon), work)?;
- return if for_removal { graph.without_spares(work) } else { Ok(graph) };
+                return if for_removal { graph.without_spares(work) } else { Ok(graph) };
             }
             let is_last = 3.0 * reach > horizon || is_all;
             reach = if is_last { horizon } else { 2.0 * reach };

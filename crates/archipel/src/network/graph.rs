@@ -93,12 +93,16 @@ impl Graph {
                     *chains += u32::from((second > 0) & (first + second <= *length));
                 }
             }
-            let mut is_kept = |c: u32| std::mem::take(&mut direct[c as usize]).1 < 2 && a < c as usize;
+            let mut is_kept =
+                |c: u32| std::mem::take(&mut direct[c as usize]).1 < 2 && a < c as usize;
             let kept = links.iter().filter(|link| is_kept(link.0));
             Ok(kept.map(|&(c, length)| ([a as u32, c], length)).collect::<Vec<_>>())
         })?;
         let pairs = kept.iter().flatten().copied();
-        Ok(Self { links: Lists::of_pairs(nodes, pairs, |to, length| (to, length.max(1)), work)?, ..self })
+        Ok(Self {
+            links: Lists::of_pairs(nodes, pairs, |to, length| (to, length.max(1)), work)?,
+            ..self
+        })
     }
 
     /// The graph to search, in which a chain goes on only from nodes that it `passes`.
@@ -135,7 +139,12 @@ pub(super) trait Decay: Copy + Sync {
 
     /// Calls `each` on the nodes in turn, with the weights of their lengths.
     #[inline(always)]
-    fn for_each(self, nodes: &[u32], length: impl Fn(usize) -> u32, mut each: impl FnMut(usize, f32)) {
+    fn for_each(
+        self,
+        nodes: &[u32],
+        length: impl Fn(usize) -> u32,
+        mut each: impl FnMut(usize, f32),
+    ) {
         vectorized!(simd => for nodes in nodes.chunks(16) {
             let mut lengths = [FAR; 16];
             lengths.iter_mut().zip(nodes).for_each(|(to, &node)| *to = length(node as usize));

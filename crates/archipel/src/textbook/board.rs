@@ -11,7 +11,7 @@ const SIDES_THEN_CORNERS: [(isize, isize); 8] =
 
 /// A cell is its index, `row * cols + col`.
 pub(super) struct Board {
-    grid: Grid,
+    pub grid: Grid,
     /// 0 at sea; otherwise the cell's class, counted from 1.
     classes: Vec<u32>,
     /// The engine's island numbers. They only tell a frame which island a walk is on.
@@ -51,6 +51,10 @@ impl Board {
             ((0..rows).contains(&row) && (0..cols).contains(&col))
                 .then_some((row * cols + col) as usize)
         })
+    }
+
+    pub fn index(&self, cell: Cell) -> usize {
+        cell.row as usize * self.grid.cols as usize + cell.col as usize
     }
 
     pub fn position(&self, cell: usize) -> Cell {

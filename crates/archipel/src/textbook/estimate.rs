@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Method;
+use super::{Method, Question};
 use crate::{GapRule, Islands, Metric, Result, island_table};
 
 /// The searches that `bounds` makes of a large island, on an ordinary map.
@@ -11,7 +11,8 @@ const USUAL_SEARCHES: f64 = 10.0;
 impl Method {
     /// Roughly how many cells [`run`](Self::run) would visit, and at least the cells that it must
     /// set up. It takes about as long as the engine.
-    pub fn estimate_visits(self, islands: &Islands, any_class: bool) -> Result<f64> {
+    pub fn estimate_visits(self, islands: &Islands, question: Question) -> Result<f64> {
+        let any_class = question.any_class;
         let (sizes, cells) = (sizes(islands), islands.grid().cells() as f64);
         let sum = |each: &dyn Fn(f64) -> f64| sizes.iter().copied().map(each).sum::<f64>();
         let land = sum(&|size| size);
@@ -24,6 +25,9 @@ impl Method {
             // A search for a cell of its own island stops halfway, on average.
             Self::AllPairs => sum(&|size| size * size * (land - size / 2.0) / 2.0).max(cells),
             Self::EveryCell => sum(&|size| size * size).max(cells),
+            Self::BreadthFirst | Self::Layered | Self::Dijkstra | Self::AStar => {
+                cells * f64::from(question.layers(islands.grid()))
+            }
             Self::Bounds => USUAL_SEARCHES * sizes.iter().copied().fold(0.0, f64::max),
         })
     }

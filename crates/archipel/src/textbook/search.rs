@@ -1,8 +1,8 @@
-//! The one breadth-first search that every method is built from.
+//! The one breadth-first search that every method for the bridge and the diameter is built from.
 
 use super::Answer;
 use super::board::Board;
-use super::trace::Trace;
+use super::trace::{Trace, Visit};
 use crate::{Result, Work};
 
 /// What a search knows of a cell that it has reached.
@@ -100,7 +100,8 @@ impl<'a, 'w> Search<'a, 'w> {
 
     fn reach(&mut self, cell: usize, mark: Mark) {
         self.marks[cell] = mark;
-        self.trace.visit(|| (self.board.position(cell), mark.owner));
+        let Mark { owner, distance, .. } = mark;
+        self.trace.visit(|| Visit { cell: self.board.position(cell), owner, distance });
     }
 
     /// How far a reached cell is from the starts.

@@ -2,15 +2,27 @@
 
 use crate::Cell;
 
-/// One level of one breadth-first search.
+/// A cell that a search has reached.
+#[derive(Clone, Copy, Debug)]
+pub struct Visit {
+    /// Where it is.
+    pub cell: Cell,
+    /// The island that it was reached from or, on the way to a goal, its layer. Both count from 1.
+    pub owner: u32,
+    /// Its steps from where the search began.
+    pub distance: u32,
+}
+
+/// One level of one search.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     /// Which search this is, from 1.
     pub search: u64,
-    /// The distance of the level's cells from where the search began.
+    /// The distance of the level's cells from where the search began. In A* it includes the
+    /// estimate, and a level takes several frames.
     pub level: u32,
-    /// The level's cells, each with the island that it was reached from.
-    pub cells: &'a [(Cell, u32)],
+    /// The level's cells.
+    pub cells: &'a [Visit],
     /// The visits of the whole method so far.
     pub cells_visited: u64,
 }
@@ -21,8 +33,8 @@ pub type Viewer<'a> = &'a mut dyn FnMut(Frame);
 pub(super) struct Trace<'a> {
     pub cells_visited: u64,
     search: u64,
-    level: u32,
-    cells: Vec<(Cell, u32)>,
+    pub level: u32,
+    cells: Vec<Visit>,
     viewer: Option<Viewer<'a>>,
 }
 
@@ -40,8 +52,8 @@ impl<'a> Trace<'a> {
         self.viewer.is_some()
     }
 
-    /// Counts a visit. `describe` gives the cell and its island, and runs only if someone watches.
-    pub fn visit(&mut self, describe: impl FnOnce() -> (Cell, u32)) {
+    /// Counts a visit. `describe` runs only if someone watches.
+    pub fn visit(&mut self, describe: impl FnOnce() -> Visit) {
         self.cells_visited += 1;
         if self.is_watched() {
             self.cells.push(describe());

@@ -3,10 +3,12 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
 
-use archipel::textbook::{Frame, Method};
-use archipel::{Islands, Result};
+use archipel::Result;
+use archipel::textbook::{Frame, Method, Question};
+use archipel_io::Map;
 use archipel_io::draw::{Fronts, Gif, Overlay, Scene};
-use archipel_io::write::{Lines, OutputFile, failed};
+use archipel_io::geometry::Lines;
+use archipel_io::write::{OutputFile, failed};
 
 use crate::report::{counted, grouped, terminal_room};
 
@@ -16,6 +18,8 @@ const MOST_FRAMES: u64 = 300;
 const RUNNING_TIME: Duration = Duration::from_secs(8);
 const FRAME_TIMES: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(500)];
 const ANSWER_TIME: Duration = Duration::from_secs(3);
+const LEGEND: &str =
+    "Letters: land. Dots: not land. Numbers: steps from the start. @*@: the answer.";
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -27,24 +31,46 @@ pub const FORMATS: [(&str, Format); 2] = [("gif", Format::Gif), ("png", Format::
 
 pub struct Animation<'a> {
     method: Method,
-    islands: &'a Islands,
-    any_class: bool,
+    map: &'a Map,
+    question: Question,
     levels: u64,
+    /// The greatest distance, and the highest owner.
+    greatest: [u32; 2],
 }
 
 impl<'a> Animation<'a> {
     /// Runs the method once, to learn how many levels there are to show.
-    pub fn new(method: Method, islands: &'a Islands, any_class: bool) -> Result<Self> {
-        let mut levels = 0;
-        method.run(islands, any_class, Some(&mut |_| levels += 1))?;
-        Ok(Self { method, islands, any_class, levels })
+    pub fn new(method: Method, map: &'a Map, question: Question) -> Result<Self> {
+        let (mut levels, mut greatest) = (0, [0; 2]);
+        let mut count = |frame: Frame| {
+            levels += 1;
+            for visit in frame.cells {
+                greatest = [greatest[0].max(visit.distance), greatest[1].max(visit.owner)];
+            }
+        };
+        method.run(map.islands(), question, Some(&mut count))?;
+        Ok(Self { method, map, question, levels, greatest })
+    }
+
+    fn fronts(&self) -> Fronts {
+        let layers = (self.question.cross > 0).then_some(self.greatest[1]);
+        Fronts::new(self.map.islands().grid(), self.greatest[0], layers)
+    }
+
+    /// The fronts so far, above a line on the method's progress and one on why it stops.
+    fn scene<'s>(&'s self, fronts: &'s Fronts, progress: &str) -> Scene<'s> {
+        let caption =
+            format!("{}: {progress}\n{}", self.method.name(), self.method.stopping_rule());
+        let scene = Scene::new(self.map.islands()).with_posture(self.map.orientation());
+        scene.with_overlay(Overlay::Fronts(fronts)).with_caption(caption)
     }
 
     pub fn save(&self, format: Format, file: OutputFile) -> Result<()> {
         let mut out = BufWriter::new(file);
         match format {
             Format::Gif => {
-                let mut gif = Gif::new(&mut out, &Scene::new(self.islands)).map_err(failed)?;
+                let mut gif =
+                    Gif::new(&mut out, &self.scene(&self.fronts(), "")).map_err(failed)?;
                 self.play(|scene, time| gif.push(scene, time.unwrap_or(ANSWER_TIME)))?;
                 gif.finish().map_err(failed)?;
             }
@@ -63,15 +89,19 @@ impl<'a> Animation<'a> {
     pub fn show(&self) -> Result<()> {
         let (columns, lines) = terminal_room();
         let live = io::stdout().is_terminal();
+        writeln!(io::stdout(), "{LEGEND}").map_err(failed)?;
         self.play(|scene, time| {
-            let text = scene.to_text(columns, lines);
+            let text = scene.to_text(columns, lines.saturating_sub(usize::from(live)));
             anstream::stdout().write_all(text.as_bytes())?;
             let mut out = io::stdout();
             match time.filter(|_| live) {
                 Some(time) => {
                     std::thread::sleep(time);
-                    // Up to the caption, clear it, and on up to the frame's first line.
-                    write!(out, "\x1b[A\x1b[K\x1b[{}A", text.lines().count() - 1)
+                    // Up through the caption, clearing it, and on up to the frame's first line.
+                    let caption =
+                        text.lines().rev().take_while(|line| !line.starts_with('└')).count();
+                    let frame = text.lines().count() - caption;
+                    write!(out, "{}\x1b[{frame}A", "\x1b[A\x1b[K".repeat(caption))
                 }
                 None => writeln!(out),
             }
@@ -80,15 +110,15 @@ impl<'a> Animation<'a> {
 
     /// Gives `draw` each frame with the time to show it, and then the answer with no time.
     fn play(&self, mut draw: impl FnMut(&Scene, Option<Duration>) -> io::Result<()>) -> Result<()> {
-        let (name, work) = (self.method.name(), self.islands.work());
+        let work = self.map.work();
         let time = (RUNNING_TIME / self.levels.clamp(1, MOST_FRAMES) as u32)
             .clamp(FRAME_TIMES[0], FRAME_TIMES[1]);
         let one_by_one = MOST_FRAMES / 2;
         let stride = self.levels.saturating_sub(one_by_one).div_ceil(one_by_one);
-        let mut fronts = Fronts::new(self.islands.grid());
+        let mut fronts = self.fronts();
         let (mut seen, mut drawn) = (0, Ok(()));
         let mut viewer = |frame: Frame| {
-            fronts.advance(frame.search, frame.level, frame.cells.iter().copied());
+            fronts.advance(frame);
             seen += 1;
             let hurried = seen > one_by_one && stride > 1;
             if drawn.is_err() || (hurried && seen % stride != 0) || work.check().is_err() {
@@ -96,16 +126,12 @@ impl<'a> Animation<'a> {
             }
             let (search, visited) = (grouped(frame.search), grouped(frame.cells_visited));
             let pace = if hurried { " >>" } else { "" };
-            let caption =
-                format!("{name}: search {search}, level {}, {visited} visited{pace}", frame.level);
-            drawn = draw(
-                &Scene::new(self.islands)
-                    .with_overlay(Overlay::Fronts(&fronts))
-                    .with_caption(caption),
-                Some(time),
-            );
+            let level = if self.method == Method::AStar { "estimate" } else { "level" };
+            let progress =
+                format!("search {search}, {level} {}, {visited} visited{pace}", frame.level);
+            drawn = draw(&self.scene(&fronts, &progress), Some(time));
         };
-        let outcome = self.method.run(self.islands, self.any_class, Some(&mut viewer))?;
+        let outcome = self.method.run(self.map.islands(), self.question, Some(&mut viewer))?;
         drawn.map_err(failed)?;
 
         let found = outcome
@@ -113,9 +139,8 @@ impl<'a> Animation<'a> {
             .as_ref()
             .map_or("no answer".into(), |answer| counted(answer.length.into(), "step"));
         let route = outcome.answer.map(|answer| answer.route).unwrap_or_default();
-        let caption =
-            format!("{name}: {found}, {} visited", counted(outcome.cells_visited, "cell"));
-        draw(&Scene::new(self.islands).with_lines(Lines::Route(&route)).with_caption(caption), None)
-            .map_err(failed)
+        let result = format!("{found}, {} visited", counted(outcome.cells_visited, "cell"));
+        fronts.finish();
+        draw(&self.scene(&fronts, &result).with_lines(Lines::Route(&route)), None).map_err(failed)
     }
 }

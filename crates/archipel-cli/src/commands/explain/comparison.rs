@@ -50,7 +50,7 @@ impl Comparison {
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut row = |name: &str, [length, visited, time]: [&str; 3]| {
-            writeln!(f, "{name:12} {length:>8} {visited:>15} {time:>12}")
+            writeln!(f, "{name:13} {length:>7} {visited:>15} {time:>12}")
         };
         let length =
             |length: Option<u32>| length.map_or("none".into(), |length| length.to_string());
@@ -69,6 +69,6 @@ impl fmt::Display for Comparison {
         row("engine", [&length(self.engine_length), "-", &time(self.engine_seconds)])?;
         self.trials
             .iter()
-            .try_for_each(|(method, _)| write!(f, "\n{:12} {}", method.name(), method.summary()))
+            .try_for_each(|(method, _)| write!(f, "\n{:13} {}", method.name(), method.summary()))
     }
 }

@@ -6,12 +6,13 @@ mod comparison;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use archipel::textbook::Method;
-use archipel::{Error, GapRule, Islands, Metric, Result};
-use archipel_io::{MetricName, request};
+use archipel::textbook::{Method, Question};
+use archipel::{Cell, Error, GapRule, Islands, Metric, Result};
+use archipel_io::MetricName;
+use archipel_io::request::{self, End};
 use clap::{Args, ValueEnum};
 
-use crate::options::{Common, one_of};
+use crate::options::{Common, cell, one_of};
 use crate::report::ending;
 use crate::task::Task;
 use animation::Animation;
@@ -24,7 +25,8 @@ const EXAMPLES: &str = "\
 Examples:
   archipel explain bridge map.txt
   archipel explain bridge map.txt --method lockstep --show
-  archipel explain diameter map.txt --method bounds --draw bounds.gif";
+  archipel explain diameter map.txt --method bounds --draw bounds.gif
+  archipel explain path maze.txt --land 0 --cross 1 --method layered --show";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -33,12 +35,24 @@ pub struct Explain {
     problem: Problem,
 
     /// Run only this method, however long it takes
-    #[arg(long, value_parser = one_of(Method::BRIDGE.into_iter().chain(Method::DIAMETER).map(|method| (method.name(), method))))]
+    #[arg(long, value_parser = one_of(Method::BRIDGE.into_iter().chain(Method::DIAMETER).chain([Method::Layered]).chain(Method::PATH).map(|method| (method.name(), method))))]
     method: Option<Method>,
 
     /// Let a bridge join islands of different classes
     #[arg(long)]
     any_class: bool,
+
+    /// A path's start, counted from 0 [default: the top left cell]
+    #[arg(long, value_name = "ROW,COL", value_parser = cell, allow_hyphen_values = true)]
+    from: Option<End>,
+
+    /// A path's goal [default: the bottom right cell]
+    #[arg(long, value_name = "ROW,COL", value_parser = cell, allow_hyphen_values = true)]
+    to: Option<End>,
+
+    /// Let a path pass through at most K cells that are not land
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    cross: Option<u64>,
 
     /// Print a JSON list with a result for each method that ran
     #[arg(long, conflicts_with = "show", help_heading = "Output")]
@@ -56,10 +70,11 @@ pub struct Explain {
     common: Common,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Problem {
     Bridge,
     Diameter,
+    Path,
 }
 
 impl Explain {
@@ -77,16 +92,21 @@ impl Explain {
         let plan =
             |path| Ok::<_, Error>((ending(path, &animation::FORMATS)?, task.outputs.plan(path)?));
         let file = self.draw.as_deref().map(plan).transpose()?;
+        task.draws = self.show || file.is_some();
         let map = task.open(&request::Diameter, settings)?;
-        let islands = map.islands();
+        let (islands, cross) = (map.islands(), self.cross.unwrap_or(0));
+        let ends =
+            request::Path { from: self.from, to: self.to, ..Default::default() }.ends(&map)?;
+        let question = Question { any_class: self.any_class, ends: Some(ends), cross };
+        let rule = GapRule { any_class: self.any_class, ..map.gap_rule() };
 
-        let (engine_length, engine_seconds) = timed(|| self.engine(islands))?;
+        let (engine_length, engine_seconds) = timed(|| self.engine(islands, rule, ends))?;
         let mut comparison = Comparison { engine_length, engine_seconds, trials: Vec::new() };
         for &method in &methods {
-            comparison.trials.push((method, self.try_method(&task, method, islands)?));
+            comparison.trials.push((method, self.try_method(&task, method, islands, question)?));
         }
         if let Some(&method) = methods.last().filter(|_| self.show || file.is_some()) {
-            let animation = Animation::new(method, islands, self.any_class)?;
+            let animation = Animation::new(method, &map, question)?;
             if let Some((format, destination)) = file {
                 animation.save(format, task.create(&destination)?)?;
             }
@@ -103,7 +123,18 @@ impl Explain {
     }
 
     fn methods(&self) -> Result<Vec<Method>> {
+        if self.problem != Problem::Path
+            && (self.from.or(self.to).is_some() || self.cross.is_some())
+        {
+            return Err(Error::wrong_call("--from, --to and --cross apply only to `explain path`"));
+        }
+        if self.problem != Problem::Bridge && self.any_class {
+            return Err(Error::wrong_call("--any-class applies only to `explain bridge`"));
+        }
+        let crosses = self.cross > Some(0) || self.method == Some(Method::Layered);
         let (problem, ladder) = match self.problem {
+            Problem::Path if crosses => ("path with --cross", &Method::CROSSING[..]),
+            Problem::Path => ("path", &Method::PATH[..]),
             Problem::Bridge => ("bridge", &Method::BRIDGE[..]),
             Problem::Diameter => ("diameter", &Method::DIAMETER[..]),
         };
@@ -120,11 +151,19 @@ impl Explain {
         }
     }
 
-    fn engine(&self, islands: &Islands) -> Result<Option<u32>> {
-        let rule = GapRule { any_class: self.any_class, ..GapRule::default() };
+    fn engine(
+        &self,
+        islands: &Islands,
+        rule: GapRule,
+        [from, to]: [Cell; 2],
+    ) -> Result<Option<u32>> {
         Ok(match self.problem {
             Problem::Bridge => {
                 archipel::bridge(islands, &Metric::Steps, rule)?.map(|found| found.length as u32)
+            }
+            Problem::Path => {
+                archipel::path(islands, &Metric::Steps, from, to, self.cross.unwrap_or(0))?
+                    .map(|found| found.length as u32)
             }
             Problem::Diameter => {
                 archipel::diameter(islands, &Metric::Steps)?.map(|found| found.length as u32)
@@ -132,9 +171,15 @@ impl Explain {
         })
     }
 
-    fn try_method(&self, task: &Task, method: Method, islands: &Islands) -> Result<Trial> {
+    fn try_method(
+        &self,
+        task: &Task,
+        method: Method,
+        islands: &Islands,
+        question: Question,
+    ) -> Result<Trial> {
         if self.method.is_none() {
-            let estimate = method.estimate_visits(islands, self.any_class)?;
+            let estimate = method.estimate_visits(islands, question)?;
             if estimate > MOST_VISITS {
                 task.console.note(format_args!(
                     "note: {0} is skipped, as it would visit about {estimate:.1e} cells; \
@@ -144,7 +189,7 @@ impl Explain {
                 return Ok(Trial::Skipped { estimate });
             }
         }
-        let (outcome, seconds) = timed(|| method.run(islands, self.any_class, None))?;
+        let (outcome, seconds) = timed(|| method.run(islands, question, None))?;
         let length = outcome.answer.map(|answer| answer.length);
         Ok(Trial::Ran { length, cells_visited: outcome.cells_visited, seconds })
     }
