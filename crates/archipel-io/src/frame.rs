@@ -44,7 +44,7 @@ impl Frame {
         cols: u64,
     ) -> Result<Self> {
         settings.check()?;
-        crate::read::only_band(settings.band)?;
+        crate::read::check_nothing_to_choose(settings)?;
         layout.georeference = match (layout.georeference, settings.given_crs()?) {
             (Some(georeference), Some(crs)) => Some(georeference.with_missing_crs(crs)?),
             (None, Some(_)) => {

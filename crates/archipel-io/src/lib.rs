@@ -36,7 +36,7 @@ pub use job::{Job, Lengths};
 pub use map::Map;
 pub use note::Note;
 pub use quantity::{Area, Length, Quantity, Unit};
-pub use read::{Input, Queries};
+pub use read::{Array, Axes, Elements, Input, Queries};
 pub use request::Request;
 pub use settings::{CellSize, MetricName, Settings};
 

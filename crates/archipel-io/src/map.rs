@@ -19,16 +19,27 @@ pub struct Map {
     frame: Arc<Frame>,
     /// Whether the map did not look like a label image before some of its land was left out.
     has_classes: bool,
+    /// Whether it had any land then.
+    had_land: bool,
 }
 
 impl Map {
     /// Reads a map in any known format, told from its content.
     pub fn open(input: Input<'_>, settings: &Settings, work: &Work) -> Result<Self> {
         settings.check()?;
-        let Opened { mut source, land, georeference, notes } = read::open(input, settings, work)?;
-        let settings = Settings { land, band: None, ..settings.clone() };
-        let mut map = Self::from_source(source.as_mut(), georeference, &settings, work)?;
-        let notes = notes.into_iter().map(|note| Note::Doubt(note.into()));
+        Self::from_opened(read::open(input, settings, work)?, settings, work)
+    }
+
+    fn from_opened(opened: Opened, settings: &Settings, work: &Work) -> Result<Self> {
+        let Opened { mut source, land, georeference, cell_size, notes, fallback } = opened;
+        let resolved = Settings { land, band: None, page: None, ..settings.clone() };
+        let layout = Layout { georeference, cell_size };
+        let mut map = Self::from_source(source.as_mut(), layout, &resolved, work)?;
+        if let Some(fallback) = fallback.filter(|_| !map.had_land)
+            && let Some(opened) = fallback()?
+        {
+            return Self::from_opened(opened, settings, work);
+        }
         Arc::make_mut(&mut map.frame).notes.splice(..0, notes);
         Ok(map)
     }
@@ -40,7 +51,11 @@ impl Map {
         settings: &Settings,
         work: &Work,
     ) -> Result<Self> {
-        let frame = Frame::new(layout.into(), settings, source.rows(), source.cols() as u64)?;
+        if let Some(planes) = source.planes() {
+            let has = format!("the input is a volume of {planes} planes: choose one with ");
+            return Err(Error::unusable(archipel::message![has, Opt::Page]));
+        }
+        let mut frame = Frame::new(layout.into(), settings, source.rows(), source.cols() as u64)?;
         let find =
             if settings.job.needs_nodata { Islands::find_with_nodata } else { Islands::find };
         let (rows, cols) = (source.rows().unwrap_or(0), source.cols() as u64);
@@ -54,12 +69,15 @@ impl Map {
             }
             None => (find(source, frame.rules(), work)?, None),
         };
+        frame.notes.extend(islands.why_no_land().cloned().map(Note::Doubt));
+        let had_land = islands.count() > 0;
         let has_classes = settings.selects() && !islands.numbering().looks_like_labels();
         if settings.objects {
             islands = islands.into_objects()?;
         }
         let metric = frame.metric(islands.grid(), work)?;
-        Self { islands, metric, frame: Arc::new(frame), has_classes }.select(rim.as_deref())
+        Self { islands, metric, frame: Arc::new(frame), has_classes, had_land }
+            .select(rim.as_deref())
     }
 
     /// Leaves out the land that lacks the clearance, and then the islands that lack the area.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use archipel::Work;
+use archipel::{RowSource, Work};
 use archipel_io::{Georeference, Input, Job, Lengths, Map, Request, Settings};
-use numpy::{PyUntypedArray, PyUntypedArrayMethods};
+use numpy::PyUntypedArray;
 use pyo3::{
     exceptions::PyTypeError,
     prelude::*,
@@ -12,7 +12,7 @@ use pyo3::{
 };
 
 use crate::{
-    array::NumpySource,
+    array,
     errors::{self, OrRaise},
     options::{self, Options},
     signals::Signals,
@@ -176,13 +176,15 @@ impl Reader<'_> {
         let Self { py, settings, work, signals } = self;
         let (transform, crs, nodata) = place;
         let nodata = nodata.as_ref().map(options::number).transpose()?;
-        let mut rows = NumpySource::new(values, mask, nodata)?;
+        let mut rows = array::source(values, mask, nodata, &settings, &work)?;
+        let settings = Settings { band: None, page: None, ..settings };
+        let shape = [rows.rows().unwrap_or(0) as usize, rows.cols()];
         let map = detached(py, &signals, || {
             let georeference =
                 transform.map(|transform| Georeference::new(transform, crs.as_deref()));
             Ok(Map::from_source(&mut rows, georeference, &settings, &work)?)
         })?;
-        Ok(Call { map, shape: [values.shape()[0], values.shape()[1]], signals })
+        Ok(Call { map, shape, signals })
     }
 }
 

@@ -1,90 +1,93 @@
 //! A reader for each format, all giving the core's rows.
+//!
+//! `source/` is what all of them start from and give; `pixels/` turns stored samples into values;
+//! `text/` and `array/` serve several formats each. A new format is a file here and a line in
+//! [`open`].
 
-mod buffer;
-mod column_major;
-mod esri;
-mod input;
+mod animated_png;
+mod array;
+mod ascii_grid;
+mod foreign;
 mod movingai;
 mod npy;
 mod pixels;
 mod png;
 mod pnm;
 mod queries;
-mod raw;
 mod records;
-mod sample;
-mod symbols;
+mod ros;
+mod source;
 mod text;
 mod tiff;
+mod xyz;
 
-use archipel::{Land, RowSource, Work};
+use std::path::Path;
 
-pub use input::Input;
+use archipel::Work;
+
+pub use array::{Array, Elements};
 pub use queries::Queries;
 pub(crate) use records::{Record, records};
+pub(crate) use source::Opened;
+pub use source::choice::Axes;
+pub use source::input::Input;
 
-use crate::{Error, Georeference, Result, Settings};
+use crate::{Result, Settings};
+use source::choice;
+use source::input::Stream;
 
-/// A map whose header has been read.
-pub(crate) struct Opened<'a> {
-    pub source: Box<dyn RowSource<'a> + 'a>,
-    /// The user's land, with symbols and colours replaced by the values that the source gives them.
-    pub land: Land,
-    pub georeference: Option<Georeference>,
-    pub notes: Vec<String>,
-}
-
-impl<'a> Opened<'a> {
-    fn new(source: impl RowSource<'a> + 'a, land: Land) -> Self {
-        Self { source: Box::new(source), land, georeference: None, notes: Vec::new() }
-    }
-}
-
-/// Formats that people bring and that are not read: how each starts, and what to do about it.
-const FOREIGN: [(&[u8], &str); 11] = [
-    (b"\xff\xd8\xff", "a JPEG picture, whose values are blurred: save the mask as PNG"),
-    (b"GIF87a", "a GIF picture: save it as PNG"),
-    (b"GIF89a", "a GIF picture: save it as PNG"),
-    (b"PK\x03\x04", "a zip archive (or .npz, or .xlsx): unpack it, or save the map as .npy or CSV"),
-    (b"\x1f\x8b", "compressed with gzip: pipe it in through zcat"),
-    (b"\x89HDF", "HDF5 or NetCDF: open it with xarray, or convert it to GeoTIFF"),
-    (b"CDF\x01", "NetCDF: open it with xarray, or convert it to GeoTIFF"),
-    (b"CDF\x02", "NetCDF: open it with xarray, or convert it to GeoTIFF"),
-    (b"EHFA_HEADER", "an Erdas Imagine file: convert it to GeoTIFF"),
-    (b"SQLite format", "a GeoPackage or another database: convert the raster to GeoTIFF"),
-    (b"<VRTDataset", "a GDAL virtual raster: convert it to GeoTIFF"),
-];
-
+/// Reads the header of a map in any format, which is told from its first bytes.
 pub(crate) fn open<'a>(input: Input<'a>, settings: &Settings, work: &Work) -> Result<Opened<'a>> {
     let stream = input.open()?;
-    let head = stream.head();
-    if let Some((_, advice)) = FOREIGN.iter().find(|(start, _)| head.starts_with(start)) {
-        return Err(Error::unusable(format!("the input is {advice}")));
-    }
+    let path = stream.path().map(ToOwned::to_owned);
+    let (head, path) = (stream.head(), path.as_deref());
+    foreign::refuse(head)?;
     if head.starts_with(npy::MAGIC) {
         return npy::open(stream, settings, work);
     }
-    if tiff::starts(head) {
-        return tiff::open(stream, settings, work);
+    if let Some(open) = picture_reader(head) {
+        let Some(robot) =
+            path.map(|path| ros::beside(path, pnm::starts(head))).transpose()?.flatten()
+        else {
+            return open(stream, settings, work);
+        };
+        return Ok(robot.apply(open(stream, settings, work)?));
     }
-    if head.starts_with(png::MAGIC) {
-        return png::open(stream, settings, work);
-    }
-    if pnm::starts(head) {
-        return pnm::open(stream, settings, work);
-    }
-    only_band(settings.band)?;
-    let path = stream.path().map(ToOwned::to_owned);
     let blocks = text::Blocks::new(stream)?;
-    let head = &blocks.held().text;
-    if memchr::memchr(0, head).is_some() {
-        return Err(Error::unusable(
-            "the input is not UTF-8 text, UTF-16 with a byte-order mark, or a known binary format \
-             (.npy, TIFF, PNG, PBM, PGM or PPM)",
-        ));
+    foreign::refuse_binary(&blocks.held().text, path)?;
+    open_text(blocks, path, settings, work)
+}
+
+type Reader = for<'a> fn(Stream<'a>, &Settings, &Work) -> Result<Opened<'a>>;
+
+fn picture_reader(head: &[u8]) -> Option<Reader> {
+    match head {
+        _ if tiff::starts(head) => Some(tiff::open),
+        _ if head.starts_with(png::MAGIC) => Some(png::open),
+        _ if pnm::starts(head) => Some(pnm::open),
+        _ => None,
     }
-    if esri::starts(head) {
-        esri::open(blocks, path.as_deref(), &settings.land)
+}
+
+fn open_text<'a>(
+    blocks: text::Blocks<'a>,
+    path: Option<&Path>,
+    settings: &Settings,
+    work: &Work,
+) -> Result<Opened<'a>> {
+    let head = &blocks.held().text;
+    if let Some(robot) = ros::Description::parse(head, path)? {
+        let stream = Input::path(&robot.image).open()?;
+        foreign::refuse(stream.head())?;
+        let open = picture_reader(stream.head()).ok_or_else(|| robot.not_a_picture())?;
+        return Ok(robot.apply(open(stream, settings, work)?));
+    }
+    if let Some(columns) = xyz::Columns::of(head) {
+        return xyz::open(blocks, columns, path, settings, work);
+    }
+    choice::only_plane(settings)?;
+    if ascii_grid::starts(head) {
+        ascii_grid::open(blocks, path, &settings.land)
     } else if movingai::starts(head) {
         movingai::open(blocks, &settings.land)
     } else {
@@ -92,18 +95,7 @@ pub(crate) fn open<'a>(input: Input<'a>, settings: &Settings, work: &Work) -> Re
     }
 }
 
-/// Checks `--band` against a map that has one band.
-pub(crate) fn only_band(band: Option<usize>) -> Result<()> {
-    pixels::band_index(band, 1).map(drop)
-}
-
-/// A side's length as a header states it, checked against the core's limit.
-fn side(len: u64, what: &str) -> Result<usize> {
-    let max = archipel::MAX_SIDE;
-    if len > u64::from(max) {
-        return Err(Error::too_large(format!(
-            "the header states {len} {what}, and a map may have {max}"
-        )));
-    }
-    Ok(len as usize)
+/// Checks the band and the page against rows that are given as they are, with none to choose from.
+pub(crate) fn check_nothing_to_choose(settings: &Settings) -> Result<()> {
+    choice::only_plane(&Settings { volume: false, ..settings.clone() })
 }

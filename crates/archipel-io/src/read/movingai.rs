@@ -2,9 +2,9 @@
 
 use archipel::Land;
 
-use super::symbols::Symbols;
+use super::pixels::Symbols;
+use super::source::{Opened, side};
 use super::text::{Blocks, Packed, Style, TextRows};
-use super::{Opened, side};
 use crate::Result;
 
 pub(super) fn starts(head: &[u8]) -> bool {
@@ -43,7 +43,7 @@ pub(super) fn open<'a>(mut blocks: Blocks<'a>, land: &Land) -> Result<Opened<'a>
     let symbols = Symbols::packed(land).with_agreed(terrain);
     let (land, nodata) = (symbols.land(land), symbols.nodata());
     let style = Style::Packed(Box::new(Packed::new(symbols, false)));
-    let mut source = TextRows::new(blocks, style, cols, Some(rows as u64));
+    let mut source = TextRows::new(blocks, style, cols, Some(rows as u64)).into_source();
     source.nodata = nodata;
     Ok(Opened::new(source, land))
 }

@@ -2,15 +2,13 @@
 
 use std::io::Read;
 
-use archipel::Work;
+use archipel::{Land, Work};
 
-use super::column_major::ColumnMajorRows;
-use super::input::Stream;
-use super::pixels::{Pixels, View};
-use super::raw::{RawRows, check_size};
-use super::sample::Sample;
-use super::symbols::Symbols;
-use super::{Opened, only_band, side};
+use super::array::fortran::{self, Lines};
+use super::pixels::{Pixels, Sample, Symbols, View, raw};
+use super::source::choice::Axes;
+use super::source::input::Stream;
+use super::source::{Opened, Shape, side};
 use crate::{Error, Result, Settings};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -23,41 +21,92 @@ pub(super) fn open<'a>(
     settings: &Settings,
     work: &Work,
 ) -> Result<Opened<'a>> {
-    only_band(settings.band)?;
     let (header, header_bytes) = read_header(&mut stream)?;
-    let (rows, cols) = shape(field(&header, "shape")?)?;
+    let sizes = sizes(field(&header, "shape")?)?;
     let descr = field(&header, "descr")?;
-    let mut pixels = Pixels::plain(cols, Sample::Bool);
-    let (mut land, mut nodata) = (settings.land.clone(), None);
     let dtype = descr.strip_prefix(['\'', '"']).and_then(|rest| rest.split(['\'', '"']).next());
-    let dtype = dtype.unwrap_or("structured");
-    pixels.is_swapped = dtype.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' });
-    pixels.sample = match dtype.trim_start_matches(['<', '>', '|', '=']).as_bytes() {
-        b"b1" => Sample::Bool,
-        [b'u', size @ (b'1' | b'2' | b'4' | b'8')] => Sample::Unsigned(usize::from(size - b'0')),
-        [b'i', size @ (b'1' | b'2' | b'4' | b'8')] => Sample::Signed(usize::from(size - b'0')),
-        [b'f', size @ (b'2' | b'4' | b'8')] => Sample::Float(usize::from(size - b'0')),
-        [kind @ (b'S' | b'U'), b'1'] => {
-            let symbols = Symbols::packed(&land);
-            (land, nodata) = (symbols.land(&land), symbols.nodata());
-            pixels.view = View::Character(symbols);
-            Sample::Unsigned(if *kind == b'U' { 4 } else { 1 })
-        }
-        _ => {
-            return Err(Error::unusable(format!(
-                "the array's dtype is {dtype:.20}; a map holds booleans, integers, \
-                 floats of up to 64 bits or single characters"
-            )));
+    let (mut pixels, symbols) = pixels_of(dtype.unwrap_or("structured"), &settings.land)?;
+    let is_fortran = field(&header, "fortran_order")?.starts_with("True");
+
+    let Axes { kept, fixed } = Axes::choose(&sizes, settings)?;
+    let (planes, &[down, across]) = kept.split_last_chunk().expect("a map has two axes");
+    let shape = Shape {
+        planes: planes.first().map(|&axis| sizes[axis]),
+        rows: sizes[down],
+        cols: sizes[across],
+    };
+    let size = pixels.sample.bytes();
+    let bytes_in =
+        |sizes: &[usize]| sizes.iter().fold(size, |bytes, &len| bytes.saturating_mul(len));
+    let stride =
+        |axis: usize| bytes_in(if is_fortran { &sizes[..axis] } else { &sizes[axis + 1..] });
+    pixels.cols = shape.cols;
+    let is_in_order =
+        !is_fortran || bytes_in(&sizes) == 0 || sizes.iter().filter(|&&len| len > 1).count() < 2;
+    let mut source = if !stream.is_file() && is_in_order && fixed.is_empty() {
+        raw::piped(FORMAT, stream, shape, |tail| raw::check_blank(FORMAT, tail), pixels, work)
+    } else {
+        let store = stream.into_store(header_bytes)?;
+        let end =
+            raw::end_of_rows(FORMAT, &store, 0, sizes[0] as u64, bytes_in(&sizes[1..]) as u64)?;
+        raw::check_blank(FORMAT, &raw::tail(store.reader(end))?)?;
+        let start: usize = fixed.iter().map(|&(axis, index)| index * stride(axis)).sum();
+        if is_in_order {
+            // What lies between the cells of a row is the other samples of a pixel.
+            let pixel = if is_fortran { size } else { stride(across).max(size) };
+            let (band, plane_bytes) =
+                (start % pixel, planes.first().map_or(0, |&axis| stride(axis)));
+            pixels.samples_per_pixel = pixel / size;
+            if pixel > size {
+                pixels.view = View::Band(band / size);
+            }
+            raw::stored(
+                store,
+                shape,
+                move |plane| (start - band + plane * plane_bytes) as u64,
+                pixels,
+                work,
+            )
+        } else {
+            let lines = Lines {
+                store,
+                start: start as u64,
+                step: stride(kept[0]),
+                spacing: stride(kept[1]),
+            };
+            fortran::source(lines, shape, pixels, work)
         }
     };
-    if field(&header, "fortran_order")?.starts_with("True") && rows > 1 && cols > 1 {
-        let store = stream.into_store(header_bytes)?;
-        check_size(FORMAT, &store, rows, pixels.row_bytes())?;
-        return Ok(Opened::new(ColumnMajorRows::new(store, pixels, rows, nodata, work), land));
-    }
-    let mut source = RawRows::new(FORMAT, stream, header_bytes, rows, pixels, work)?;
-    source.nodata = nodata;
-    Ok(Opened::new(source, land))
+    source.nodata = symbols.as_ref().and_then(Symbols::nodata);
+    Ok(Opened::new(
+        source,
+        symbols.map_or(settings.land.clone(), |symbols| symbols.land(&settings.land)),
+    ))
+}
+
+/// How to read a dtype, and what its characters stand for if it is of those.
+fn pixels_of(dtype: &str, land: &Land) -> Result<(Pixels, Option<Symbols>)> {
+    let (sample, symbols) = match *dtype.trim_start_matches(['<', '>', '|', '=']).as_bytes() {
+        [b'S', b'1'] => (Some(Sample::Unsigned(1)), Some(Symbols::packed(land))),
+        [b'U', b'1'] => (Some(Sample::Unsigned(4)), Some(Symbols::packed(land))),
+        [b'O', ..] => {
+            return Err(Error::unusable(
+                "the .npy holds pickled Python objects: load it with `numpy.load(FILE, allow_pickle=True)`, \
+                 and save the array of numbers among them with `numpy.save`",
+            ));
+        }
+        [kind, size @ b'1'..=b'8'] => (Sample::of_numpy(kind, usize::from(size - b'0')), None),
+        _ => (None, None),
+    };
+    let sample = sample.ok_or_else(|| {
+        Error::unusable(format!(
+            "the array's dtype is {dtype:.20}; a map holds booleans, integers, \
+             floats of up to 64 bits or single characters"
+        ))
+    })?;
+    let is_swapped = dtype.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' });
+    let view = symbols.clone().map_or(View::Band(0), View::Character);
+    Ok((Pixels { is_swapped, view, ..Pixels::plain(0, sample) }, symbols))
 }
 
 /// The header's dictionary, and the number of bytes before the data.
@@ -87,8 +136,7 @@ fn field<'a>(header: &'a str, key: &str) -> Result<&'a str> {
         .trim_start())
 }
 
-/// The rows and columns. Further axes of length 1 are dropped.
-fn shape(text: &str) -> Result<(usize, usize)> {
+fn sizes(text: &str) -> Result<Vec<usize>> {
     let unreadable = || Error::damaged(FORMAT, "its shape is not a tuple of sizes");
     let (list, _) =
         text.strip_prefix('(').and_then(|rest| rest.split_once(')')).ok_or_else(unreadable)?;
@@ -97,18 +145,5 @@ fn shape(text: &str) -> Result<(usize, usize)> {
         .split(',')
         .map(|size| size.trim().trim_end_matches('L'))
         .filter(|size| !size.is_empty());
-    let mut sizes: Vec<u64> =
-        sizes.map(str::parse).collect::<Result<_, _>>().map_err(|_| unreadable())?;
-    let mut spare_axes = sizes.len().saturating_sub(2);
-    sizes.retain(|&size| {
-        let is_dropped = size == 1 && spare_axes > 0;
-        spare_axes -= usize::from(is_dropped);
-        !is_dropped
-    });
-    match sizes[..] {
-        [rows, cols] => Ok((side(rows, "rows")?, side(cols, "columns")?)),
-        _ => Err(Error::unusable(format!(
-            "a map is a 2-D array, and this one's shape is ({list:.80})"
-        ))),
-    }
+    sizes.map(|size| side(size.parse().map_err(|_| unreadable())?, "cells along an axis")).collect()
 }

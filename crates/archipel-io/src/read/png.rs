@@ -1,38 +1,45 @@
 //! PNG pictures, with their values as stored.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::BufReader;
+use std::path::Path;
 use std::sync::Arc;
 
-use archipel::{Number, RowSource, Strip, Work, strip_height};
-use png::{ColorType, DecodingError, Info};
+use archipel::{Land, Listed, Number, Strip, Work, strip_height};
+use png::{ColorType, Info};
+use positioned_io::SizeCursor;
 
-use super::buffer::Pool;
-use super::input::Stream;
-use super::pixels::{Pixels, Transparent, View};
-use super::sample::Sample;
-use super::{Opened, side};
-use crate::georef::sidecar;
+use super::animated_png::{self, Film, damaged};
+use super::pixels::{Pixels, Sample, Transparent, View, picture};
+use super::source::buffer::{Buffer, Pool};
+use super::source::choice::{Axis, Pages};
+use super::source::gdal::Metadata;
+use super::source::input::{Store, Stream};
+use super::source::{Opened, Shape, Source, clear_ground, side};
 use crate::{Error, Result, Settings};
 
 pub(super) const MAGIC: &[u8] = b"\x89PNG";
 const MAX_ROW_BYTES: usize = 32 << 20;
-/// An interlaced picture can't be read by rows, so it is held whole.
-const MAX_INTERLACED_BYTES: u64 = 2 << 30;
+/// An interlaced or animated picture can't be read by rows, so it is held whole.
+const MAX_WHOLE_BYTES: u64 = 2 << 30;
 const STRIP_BYTES: usize = 1 << 20;
 
-fn damaged(error: DecodingError) -> Error {
-    match error {
-        DecodingError::IoError(error) if error.kind() != io::ErrorKind::UnexpectedEof => {
-            error.into()
-        }
-        error => Error::damaged("PNG", error),
-    }
-}
+type Reader = png::Reader<BufReader<SizeCursor<Store>>>;
 
 pub(super) fn open<'a>(stream: Stream<'a>, settings: &Settings, work: &Work) -> Result<Opened<'a>> {
-    let georeference = sidecar::locate(stream.path(), None, None);
-    let stated_nodata = sidecar::nodata(stream.path());
-    let mut decoder = png::Decoder::new(Unseekable(BufReader::with_capacity(64 << 10, stream)));
+    let (path, settings, work) =
+        (stream.path().map(ToOwned::to_owned), settings.clone(), work.clone());
+    let store = stream.into_store(0)?;
+    clear_ground::with_fallback(move || open_stored(&store, path.as_deref(), &settings, &work))
+}
+
+/// Also returns whether any of the picture may be transparent.
+fn open_stored<'a>(
+    store: &Store,
+    path: Option<&Path>,
+    settings: &Settings,
+    work: &Work,
+) -> Result<(Opened<'a>, bool)> {
+    let mut decoder = png::Decoder::new(BufReader::with_capacity(64 << 10, store.reader(0)));
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let info = decoder.read_header_info().map_err(damaged)?;
@@ -41,40 +48,62 @@ pub(super) fn open<'a>(stream: Stream<'a>, settings: &Settings, work: &Work) -> 
     let mut pixels = Pixels {
         samples_per_pixel: bands,
         is_swapped: cfg!(target_endian = "little"),
-        view: View::choose(settings.band, bands, bands >= 3)?,
+        view: View::choose(settings.band, bands, if bands < 3 { 1 } else { 3 })?,
         ..Pixels::plain(cols, Sample::unsigned(bits))
     };
-    let row_bytes = pixels.row_bytes();
-    if row_bytes > MAX_ROW_BYTES
-        || (info.interlaced && row_bytes as u64 * rows as u64 > MAX_INTERLACED_BYTES)
-    {
-        return Err(Error::too_large(format!(
-            "the PNG states {rows} rows of {row_bytes} bytes; a row may take {} MiB, \
-             and an interlaced picture {} GiB",
-            MAX_ROW_BYTES >> 20,
-            MAX_INTERLACED_BYTES >> 30
-        )));
-    }
+    check_size(rows, &pixels, info.interlaced)?;
 
     let reader = decoder.read_info().map_err(damaged)?;
-    let info = reader.info();
-    let nodata =
-        transparency(info, &mut pixels).or(stated_nodata.map(|value| pixels.nodata(value)));
+    let (info, metadata) = (reader.info(), Metadata::of(path, ""));
+    let page_count = animated_png::pages(info);
+    let pages = Pages::choose(&[(Axis::Times, page_count)], settings, true)?;
+    let stated = pixels.use_nodata(&metadata, None);
+    let nodata = transparency(info, &mut pixels).or(stated);
+    let has_transparency = info.trns.is_some() || bands.is_multiple_of(2);
     let palette = info.palette.as_deref().filter(|_| info.color_type == ColorType::Indexed);
     let colour = |&[red, green, blue]: &[u8; 3]| u32::from_be_bytes([0, red, green, blue]);
     let palette: Option<Vec<u32>> =
         palette.map(|bytes| bytes.as_chunks().0.iter().map(colour).collect());
-    let land = pixels.land(&settings.land, (1 << bits) - 1, palette.as_deref())?;
-    let notes = pixels.note_on(&settings.land).into_iter().collect();
-    let source = PngRows {
-        reader,
-        pixels: Arc::new(pixels),
-        pool: Pool::new(work),
-        nodata,
-        rows,
-        next_row: 0,
+    let land = match (settings.land.listed(), &palette, &info.trns) {
+        (None, Some(palette), Some(alphas)) => opaque_half(palette, alphas),
+        _ => settings.land.clone(),
     };
-    Ok(Opened { georeference, notes, ..Opened::new(source, land) })
+    let (legend, band) = (pixels.legend((1 << bits) - 1, palette), pixels.band());
+
+    let (shape, pool) = (Shape { planes: pages.planes, rows, cols }, Pool::new(work));
+    let mut source = if page_count > 1 {
+        let film_pixels = Pixels { sample: Sample::Unsigned(pixels.sample.bytes()), ..pixels };
+        check_size(rows, &film_pixels, true)?;
+        let mut film = Film::new(reader, Sample::unsigned(bits), pool.clone())?;
+        let (mut wanted, mut drawn) = (pages.all(), 0);
+        source_of(shape, film_pixels, pool, move || {
+            let Some(page) = wanted.next() else { return Ok(None) };
+            (std::mem::replace(&mut drawn, page + 1)..page)
+                .try_for_each(|_| film.next().map(drop))?;
+            film.next().map(Some)
+        })
+    } else {
+        let strips = still(reader, rows, &pixels, pool.clone());
+        source_of(shape, pixels, pool, strips)
+    };
+    (source.nodata, source.legend) = (nodata, legend);
+    let opened = picture::opened(source, band, &metadata, &land)?;
+    Ok((Opened { georeference: metadata.locate(None, None), ..opened }, has_transparency))
+}
+
+fn check_size(rows: usize, pixels: &Pixels, is_held_whole: bool) -> Result<()> {
+    let row_bytes = pixels.row_bytes();
+    if row_bytes > MAX_ROW_BYTES
+        || (is_held_whole && row_bytes as u64 * rows as u64 > MAX_WHOLE_BYTES)
+    {
+        return Err(Error::too_large(format!(
+            "the PNG states {rows} rows of {row_bytes} bytes; a row may take {} MiB, \
+             and an interlaced or animated picture {} GiB",
+            MAX_ROW_BYTES >> 20,
+            MAX_WHOLE_BYTES >> 30
+        )));
+    }
+    Ok(())
 }
 
 /// Returns the value that is transparent, or tells `pixels` how to find what is.
@@ -100,7 +129,7 @@ fn transparency(info: &Info, pixels: &mut Pixels) -> Option<Number> {
             if matches!(pixels.view, View::Colour) {
                 return Some(pixels.colour_value(colour));
             }
-            pixels.transparent = Transparent::Colour(colour);
+            pixels.transparent = Transparent::Samples(colour.into());
             return None;
         }
         _ => level(0)?,
@@ -108,79 +137,59 @@ fn transparency(info: &Info, pixels: &mut Pixels) -> Option<Number> {
     Some(Number::Int(value.into()))
 }
 
-/// The picture is one compressed stream, so one thread inflates while the others label.
-struct PngRows<'a> {
-    reader: png::Reader<Unseekable<'a>>,
-    pixels: Arc<Pixels>,
-    pool: Pool,
-    nodata: Option<Number>,
-    rows: usize,
-    next_row: usize,
+/// If a palette is black at several opacities, as when shapes on a clear ground were given one,
+/// its indices are no classes, and the land is those that are at least half opaque.
+fn opaque_half(palette: &[u32], alphas: &[u8]) -> Land {
+    let alpha = |index: usize| alphas.get(index).copied().unwrap_or(u8::MAX);
+    let is_black = (0..palette.len()).all(|index| palette[index] == 0 || alpha(index) == 0);
+    if palette.len() <= 2 || !is_black || !alphas.contains(&0) {
+        return Land::default();
+    }
+    let most = (0..palette.len()).map(alpha).max().unwrap_or(0);
+    let opaque = (0..palette.len()).filter(|&index| alpha(index) > most / 2);
+    opaque.map(|index| Listed::Value(Number::Int(index as i128))).collect()
 }
 
-impl<'a> PngRows<'a> {
-    fn strip(&mut self) -> Result<Option<Strip<'a>>> {
-        let (pixels, pool) = (self.pixels.clone(), self.pool.clone());
-        let row_bytes = pixels.row_bytes();
-        let is_interlaced = self.reader.info().interlaced;
-        let height = match self.rows - self.next_row {
-            0 => return self.reader.finish().map(|()| None).map_err(damaged),
+/// The picture is one compressed stream, so one thread inflates while the others label.
+fn still(
+    mut reader: Reader,
+    mut rows_left: usize,
+    pixels: &Pixels,
+    pool: Pool,
+) -> impl FnMut() -> Result<Option<Buffer>> + use<> {
+    let (row_bytes, is_interlaced) = (pixels.row_bytes(), reader.info().interlaced);
+    let height = strip_height(pixels.cols).min(STRIP_BYTES.div_ceil(row_bytes));
+    move || {
+        let height = match rows_left {
+            0 => return reader.finish().map(|()| None).map_err(damaged),
             all if is_interlaced => all,
-            left => left.min(strip_height(pixels.cols)).min(STRIP_BYTES.div_ceil(row_bytes)),
+            left => left.min(height),
         };
         let mut buffer = pool.take(height * row_bytes)?;
         if is_interlaced {
-            self.reader.next_frame(&mut buffer).map_err(damaged)?;
+            reader.next_frame(&mut buffer).map_err(damaged)?;
         } else {
             for row in buffer.chunks_exact_mut(row_bytes) {
-                let found = self.reader.read_row(row).map_err(damaged)?;
+                let found = reader.read_row(row).map_err(damaged)?;
                 found.ok_or_else(|| Error::damaged("PNG", "it has fewer rows than it states"))?;
             }
         }
-        self.next_row += height;
-        Ok(Some(Box::new(move |sink| Ok(pixels.push_in_pieces(&mut buffer, &pool, sink)?))))
+        rows_left -= height;
+        Ok(Some(buffer))
     }
 }
 
-impl<'a> RowSource<'a> for PngRows<'a> {
-    fn cols(&self) -> usize {
-        self.pixels.cols
-    }
-
-    fn rows(&self) -> Option<u64> {
-        Some(self.rows as u64)
-    }
-
-    fn nodata(&self) -> Option<Number> {
-        self.nodata
-    }
-
-    fn next_strip(&mut self) -> archipel::Result<Option<Strip<'a>>> {
-        Ok(self.strip()?)
-    }
-}
-
-/// The decoder asks for a reader that can seek, but never seeks, so a pipe will do.
-struct Unseekable<'a>(BufReader<Stream<'a>>);
-
-impl Read for Unseekable<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
-    }
-}
-
-impl BufRead for Unseekable<'_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.0.fill_buf()
-    }
-
-    fn consume(&mut self, len: usize) {
-        self.0.consume(len);
-    }
-}
-
-impl Seek for Unseekable<'_> {
-    fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
+fn source_of<'a>(
+    shape: Shape,
+    pixels: Pixels,
+    pool: Pool,
+    mut decode: impl FnMut() -> Result<Option<Buffer>> + Send + 'a,
+) -> Source<'a> {
+    let pixels = Arc::new(pixels);
+    Source::of_shape(shape, move || {
+        let (pixels, pool) = (pixels.clone(), pool.clone());
+        Ok(decode()?.map(|mut rows| -> Strip<'a> {
+            Box::new(move |sink| Ok(pixels.push_in_pieces(&mut rows, &pool, sink)?))
+        }))
+    })
 }

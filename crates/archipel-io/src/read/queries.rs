@@ -2,7 +2,8 @@
 
 use archipel::{Cell, Grid};
 
-use super::{Input, Record, records};
+use super::source::input::Input;
+use super::{Record, records};
 use crate::{Error, Result};
 
 const COLUMNS: [&str; 4] = ["from_row", "from_col", "to_row", "to_col"];

@@ -2,7 +2,7 @@
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
-use super::Input;
+use super::source::input::Input;
 use super::text::{Blocks, Separator, delimiters};
 use crate::Result;
 

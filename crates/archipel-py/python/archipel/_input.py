@@ -37,7 +37,7 @@ Source: TypeAlias = NDArray[Any] | Raster | str | bytes
 
 def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | Chunked:
     """The map in a native form. Arrays of numbers are not copied."""
-    if type(map) is np.ndarray and map.ndim == 2 and _is_native(map):
+    if type(map) is np.ndarray and map.ndim >= 2 and _is_native(map):
         return map
     if isinstance(map, str | bytes | os.PathLike):
         return os.fsdecode(map)
@@ -54,6 +54,8 @@ def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | C
         georeference = _xarray.georeference(layer, needs_cell_size=for_lengths and not settled)
         values = layer.data
     if hasattr(values, "__dask_graph__") and hasattr(values, "chunks"):
+        while values.ndim > 2 and 1 in values.shape:
+            values = values.squeeze(values.shape.index(1))
         _require_two_dimensions(values)
         if values.size != 0:
             return Chunked(values, georeference)
@@ -84,7 +86,6 @@ def read_array(values: Any, georeference: Georeference) -> Raster | bytes:
         array = np.empty(array.shape)
     if array.shape == (0,):
         array = array.reshape(0, 0)
-    _require_two_dimensions(array)
     numeric = array if _is_native(array) else _as_numbers(array)
     return Raster(numeric, mask if isinstance(mask, np.ndarray) else None, georeference)
 

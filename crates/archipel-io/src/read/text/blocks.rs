@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 
 use super::framing::{Fault, Framing};
-use crate::read::input::Stream;
+use crate::read::source::input::Stream;
 use crate::{Error, Result};
 
 const BLOCK_BYTES: usize = 256 << 10;

@@ -5,7 +5,7 @@ use archipel::Values;
 use super::framing::{Fault, is_space};
 use super::packed::characters;
 use super::wrong_count;
-use crate::read::symbols::Symbols;
+use crate::read::pixels::Symbols;
 
 /// What parts the cells of a row.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -154,8 +154,8 @@ pub(crate) struct Fields {
     pub has_index: bool,
     /// `None` where only numbers may stand.
     pub symbols: Option<Symbols>,
-    /// A value that cells may repeat with fewer digits than the header gave it.
-    pub nodata: Option<f64>,
+    /// A word that the header gives for nodata.
+    pub null: Option<String>,
 }
 
 /// One row's values, in the narrowest form that was cheap to get.
@@ -189,7 +189,7 @@ impl Fields {
             has_decimal_comma: false,
             has_index: false,
             symbols: None,
-            nodata: None,
+            null: None,
         }
     }
 
@@ -219,12 +219,6 @@ impl Fields {
         }?;
         if numbers.floats.is_empty() {
             return Ok(Values::I64(&numbers.ints));
-        }
-        if let Some(nodata) =
-            self.nodata.filter(|nodata| nodata.fract() != 0.0 || nodata.abs() > 1e18)
-        {
-            let is_nodata = |value: &&mut f64| (**value / nodata - 1.0).abs() < 1e-6;
-            numbers.floats.iter_mut().filter(is_nodata).for_each(|value| *value = nodata);
         }
         Ok(Values::F64(&numbers.floats))
     }
@@ -313,6 +307,7 @@ impl Fields {
         let field = unquote(&row[start..end]);
         let token = match *field {
             [] => Token::Empty,
+            _ if self.null.as_ref().is_some_and(|null| null.as_bytes() == field) => Token::Empty,
             [digit @ b'0'..=b'9'] => Token::Int((digit - b'0').into()),
             [byte @ ..=b'~'] => Token::Symbol(byte.into()),
             _ => Token::of(field, self.has_decimal_comma),

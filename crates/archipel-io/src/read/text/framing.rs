@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
+use archipel::Message;
 use memchr::{memchr, memchr2, memchr2_iter};
 
 /// What went wrong, at which byte of the text in hand.
 #[derive(Debug)]
 pub(super) struct Fault {
     pub offset: usize,
-    pub message: String,
+    pub message: Message,
 }
 
 impl Fault {
-    pub fn new(offset: usize, message: impl Into<String>) -> Self {
+    pub fn new(offset: usize, message: impl Into<Message>) -> Self {
         Self { offset, message: message.into() }
     }
 }

@@ -7,7 +7,7 @@ use super::framing::{Framing, trim};
 use super::packed::{Packed, characters};
 use super::preamble::Preamble;
 use super::{Block, Blocks, Style, is_hollow};
-use crate::read::symbols::Symbols;
+use crate::read::pixels::Symbols;
 use crate::{Error, Result};
 
 /// How many lines are looked at. The map must begin within them.
@@ -18,6 +18,8 @@ pub(super) const SAMPLE_FIELDS: usize = 48;
 pub(super) struct Layout {
     pub style: Style,
     pub symbols: Symbols,
+    /// The symbols of the first rows that have no value of their own.
+    pub unlisted: Vec<char>,
     pub cols: usize,
     pub stated_rows: Option<u64>,
     pub rows_to_skip: usize,
@@ -224,13 +226,57 @@ pub(super) fn discover(blocks: &mut Blocks, land: &Land) -> Result<Layout> {
                 has_decimal_comma,
                 has_index,
                 symbols: Some(symbols.clone()),
-                nodata: None,
+                null: None,
             };
             (Style::Separated(fields), symbols)
         }
     };
+    let rows = lines.iter().filter(|&&index| index >= first_row).map(|&index| block.row(index));
+    let unlisted = unlisted_symbols(rows, spacing, &symbols);
     let stated_rows = stated.map(|stated| stated.rows);
-    Ok(Layout { style, symbols, cols, stated_rows, rows_to_skip: first_row, padding, notes })
+    Ok(Layout {
+        style,
+        symbols,
+        unlisted,
+        cols,
+        stated_rows,
+        rows_to_skip: first_row,
+        padding,
+        notes,
+    })
+}
+
+fn unlisted_symbols<'a>(
+    rows: impl Iterator<Item = &'a [u8]>,
+    spacing: Spacing,
+    symbols: &Symbols,
+) -> Vec<char> {
+    const SAMPLE_BYTES: usize = 256;
+    let mut seen = Vec::new();
+    for row in
+        rows.filter(|_| symbols.nodata().is_some()).map(|row| &row[..row.len().min(SAMPLE_BYTES)])
+    {
+        let mut add = |symbol: char| {
+            if symbols.is_unlisted(symbol)
+                && symbol != char::REPLACEMENT_CHARACTER
+                && !seen.contains(&symbol)
+            {
+                seen.push(symbol);
+            }
+        };
+        match spacing {
+            Spacing::Packed { has_space_cells } => {
+                characters(Packed::cells_of(row, has_space_cells).1)
+                    .for_each(|(_, symbol)| add(symbol));
+            }
+            Spacing::Separated(separator) => separator.split(row).for_each(|field| {
+                if let Token::Symbol(symbol) = separator.token(field) {
+                    add(symbol);
+                }
+            }),
+        }
+    }
+    seen
 }
 
 /// The empty cells that every row of a table starts and ends with.

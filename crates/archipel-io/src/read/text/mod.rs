@@ -12,7 +12,7 @@ mod preamble;
 
 use std::sync::Arc;
 
-use archipel::{Land, Number, RowSink, RowSource, Strip, Values};
+use archipel::{Land, Legend, RowSink, Strip, Values};
 
 pub(super) use blocks::{Block, Blocks};
 use fields::Numbers;
@@ -21,19 +21,20 @@ pub(super) use framing::Framing;
 use framing::{Fault, is_space};
 pub(super) use packed::Packed;
 
-use super::Opened;
 use super::pixels::{Pixels, View};
-use crate::Result;
+use super::source::{Opened, Source};
+use crate::{Note, Result};
 
 /// Opens a text that follows no format's rules: a grid as people type it or tools print it.
 pub(super) fn open<'a>(mut blocks: Blocks<'a>, land: &Land) -> Result<Opened<'a>> {
     blocks.framing = Framing::of(&blocks.held().text);
     let layout = layout::discover(&mut blocks, land)?;
-    let mut source = TextRows::new(blocks, layout.style, layout.cols, layout.stated_rows);
-    source.nodata = layout.symbols.nodata();
-    source.rows_to_skip = layout.rows_to_skip;
-    source.padding = layout.padding;
-    Ok(Opened { notes: layout.notes, ..Opened::new(source, layout.symbols.land(land)) })
+    let mut rows = TextRows::new(blocks, layout.style, layout.cols, layout.stated_rows);
+    (rows.rows_to_skip, rows.padding) = (layout.rows_to_skip, layout.padding);
+    let mut source = rows.into_source();
+    (source.nodata, source.legend) = (layout.symbols.nodata(), Legend::Symbols(layout.unlisted));
+    let notes = layout.notes.into_iter().map(|note| Note::Doubt(note.into())).collect();
+    Ok(Opened { notes, ..Opened::new(source, layout.symbols.land(land)) })
 }
 
 /// How the cells of a row are written.
@@ -68,7 +69,6 @@ pub(super) struct TextRows<'a> {
     padding: Option<u8>,
     /// The error to give if another row follows such a line.
     gap: Option<crate::Error>,
-    pub nodata: Option<Number>,
 }
 
 impl<'a> TextRows<'a> {
@@ -82,8 +82,19 @@ impl<'a> TextRows<'a> {
             rows_to_skip: 0,
             padding: None,
             gap: None,
-            nodata: None,
         }
+    }
+
+    pub fn into_source(mut self) -> Source<'a> {
+        // A text that is held whole has a known size, which spares a small map the threads.
+        let held = self.blocks.held().rows.len().saturating_sub(self.rows_to_skip) as u64;
+        let rows = self.stated_rows.or(self.blocks.has_ended().then_some(held));
+        Source::sequential(self.cols, rows, move || {
+            let (style, cols) = (self.style.clone(), self.cols);
+            let strip =
+                |block| -> Strip<'a> { Box::new(move |sink| Ok(style.parse(&block, cols, sink)?)) };
+            Ok(self.next_block()?.map(strip))
+        })
     }
 
     fn next_block(&mut self) -> Result<Option<Block>> {
@@ -132,29 +143,6 @@ impl<'a> TextRows<'a> {
         }
         block.rows.truncate(kept);
         Ok(())
-    }
-}
-
-impl<'a> RowSource<'a> for TextRows<'a> {
-    fn cols(&self) -> usize {
-        self.cols
-    }
-
-    /// A text that is held whole has a known size, which spares a small map the threads.
-    fn rows(&self) -> Option<u64> {
-        let held = || self.blocks.held().rows.len().saturating_sub(self.rows_to_skip) as u64;
-        self.stated_rows.or_else(|| self.blocks.has_ended().then(held))
-    }
-
-    fn nodata(&self) -> Option<Number> {
-        self.nodata
-    }
-
-    fn next_strip(&mut self) -> archipel::Result<Option<Strip<'a>>> {
-        let (style, cols) = (self.style.clone(), self.cols);
-        let strip =
-            |block| -> Strip<'a> { Box::new(move |sink| Ok(style.parse(&block, cols, sink)?)) };
-        Ok(self.next_block()?.map(strip))
     }
 }
 

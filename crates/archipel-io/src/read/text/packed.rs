@@ -2,7 +2,7 @@
 
 use super::framing::{Fault, is_space};
 use super::wrong_count;
-use crate::read::symbols::Symbols;
+use crate::read::pixels::Symbols;
 
 /// In the table, a byte that has no value on its own.
 const NO_VALUE: u8 = 128;

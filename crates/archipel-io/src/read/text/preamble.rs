@@ -6,7 +6,7 @@ use super::layout::{SAMPLE_FIELDS, Spacing};
 use super::packed::characters;
 use super::{Block, Blocks, is_hollow};
 use crate::Result;
-use crate::read::side;
+use crate::read::source::side;
 
 /// The size that a header line states.
 pub(super) struct Stated {
@@ -120,6 +120,10 @@ impl Preamble {
             Spacing::Packed { .. } => words.count() == 1 && spacing.count(text) == cols,
             Spacing::Separated(_) => spacing.count(text) == cols,
         };
+        // Some judges, and most programs that draw, give the columns first.
+        let is_reversed = rows == cols as u64 && stated_cols != rows;
+        let (rows, stated_cols) =
+            if is_reversed { (stated_cols, rows) } else { (rows, stated_cols) };
         if let Some(third) = third {
             // Some judges add a parameter of their own, such as how many walls may be broken.
             if is_like_a_row || stated_cols != cols as u64 || !third.iter().all(u8::is_ascii_digit)
@@ -137,6 +141,12 @@ impl Preamble {
             let wanted = usize::try_from(rows).unwrap_or(usize::MAX).saturating_add(index + 2);
             let block = blocks.peek(wanted)?;
             let rows_below = count_rows(block, index + 1, spacing);
+            let is_mask =
+                |at: usize| !block.row(at).iter().any(|byte| (b'2'..=b'9').contains(byte));
+            let is_likely = !is_reversed || (index + 1..block.rows.len()).all(is_mask);
+            if !is_likely {
+                return Ok(false);
+            }
             let is_size = rows_below == rows && blocks.has_ended();
             let reading = if is_size {
                 "the map's size, not as a row"
@@ -147,6 +157,9 @@ impl Preamble {
             if !is_size {
                 return Ok(false);
             }
+        }
+        if is_reversed {
+            self.notes.push(format!("line {line} was read as {cols} columns and then {rows} rows"));
         }
         side(rows, "rows")?;
         self.stated = Some(Stated { rows, cols: stated_cols, line });

@@ -4,10 +4,11 @@ use std::io::Read;
 
 use tiff_reader::Ifd;
 
+use super::file::damaged;
 use super::image::Image;
 use super::predictor::restore_samples;
-use super::{damaged, lzw, tags};
-use crate::read::sample::Sample;
+use super::{lzw, tags};
+use crate::read::pixels::Sample;
 use crate::{Error, Result};
 
 const LZMA_MEMORY_KIB: u32 = 256 << 10;

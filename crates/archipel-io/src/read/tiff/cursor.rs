@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::codec::{Codec, Decoder, reorder_bits};
-use super::damaged;
+use super::file::damaged;
 use super::image::Image;
 use super::predictor::restore_samples;
 use crate::Result;
-use crate::read::buffer::{Buffer, Pool};
-use crate::read::sample::swap_bytes;
+use crate::read::pixels::swap_bytes;
+use crate::read::source::buffer::{Buffer, Pool};
 
 /// Blocks that shrank this many times over are plain enough to have twins.
 const TWIN_RATIO: usize = 24;
@@ -16,6 +16,8 @@ const TWIN_RATIO: usize = 24;
 pub(super) struct Cursor<'a> {
     image: &'a Image,
     plane: usize,
+    /// How much further on in the file the blocks lie than the image says.
+    shift: u64,
     pool: &'a Pool,
     decoder: Decoder,
     loaded: Option<BlockRow>,
@@ -30,8 +32,8 @@ struct BlockRow {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(image: &'a Image, plane: usize, pool: &'a Pool) -> Self {
-        Self { image, plane, pool, decoder: Decoder::default(), loaded: None }
+    pub fn new(image: &'a Image, plane: usize, shift: u64, pool: &'a Pool) -> Self {
+        Self { image, plane, shift, pool, decoder: Decoder::default(), loaded: None }
     }
 
     /// Fills `rows` with whole rows, starting at row `first`.
@@ -73,7 +75,10 @@ impl<'a> Cursor<'a> {
             rows.chunks_exact_mut(image.row_bytes()).for_each(|row| repeat(&image.fill, row));
             return Ok(());
         };
-        image.tiff.store.read_at(position + skipped as u64 * image.row_bytes() as u64, rows)?;
+        image
+            .tiff
+            .store
+            .read_at(self.shift + position + skipped as u64 * image.row_bytes() as u64, rows)?;
         reorder_bits(image, rows);
         restore_samples(image, rows)
     }

@@ -6,20 +6,25 @@ use archipel::Number;
 use tiff_reader::{ByteOrder, Ifd};
 
 use super::codec::Codec;
-use super::{Tiff, damaged, tags};
-use crate::read::sample::Sample;
-use crate::read::side;
+use super::file::{Tiff, damaged};
+use super::tags;
+use crate::read::pixels::Sample;
+use crate::read::source::side;
 use crate::{Error, Result};
 
 /// The most that a row of tiles, or one compressed strip, may take once decoded.
 const MAX_BLOCK_ROW_BYTES: u128 = 4 << 30;
 /// A strip that is stated to be taller than the image may be stored so, up to this size.
 const MAX_PADDED_BYTES: usize = 16 << 20;
+/// A block that is left out takes a few bytes to state. So that it can't claim much time or memory,
+/// it may have this many rows, and all such blocks this many cells, and so many more for each.
+const MAX_SPARSE_ROWS: usize = 1 << 20;
+const MAX_SPARSE_CELLS: [u128; 2] = [1 << 32, 1 << 24];
 
 /// An image, cut into blocks: tiles, or strips as wide as itself.
 pub(super) struct Image {
     pub tiff: Arc<Tiff>,
-    index: usize,
+    pub index: usize,
     pub rows: usize,
     pub cols: usize,
     pub bands: usize,
@@ -92,11 +97,17 @@ impl Image {
         }
         image.check_layout()?;
         image.check_blocks()?;
+        image.check_sparse_blocks()?;
         Ok(image)
     }
 
     fn check_layout(&self) -> Result<()> {
         let Self { rows, cols, .. } = self;
+        if tags::flags(self.ifd(), tags::IMAGE_DEPTH) > 1 {
+            return Err(Error::unusable(
+                "the TIFF is cut into blocks of three dimensions, which can't be read: save a page for each plane",
+            ));
+        }
         let planes = self.bands / self.samples_per_block_pixel;
         let needed = self.blocks_across() as u128 * self.blocks_down() as u128 * planes as u128;
         if self.blocks.len() as u128 != needed {
@@ -153,31 +164,60 @@ impl Image {
         Ok(())
     }
 
+    fn check_sparse_blocks(&self) -> Result<()> {
+        let count = self.blocks.iter().filter(|block| block.1 == 0).count() as u128;
+        let (rows, cols) = (self.rows_in(0), self.block_cols.min(self.cols));
+        let [at_least, for_each] = MAX_SPARSE_CELLS;
+        if count > 0
+            && (rows > MAX_SPARSE_ROWS
+                || count * rows as u128 * cols as u128 > at_least + count * for_each)
+        {
+            return Err(Error::too_large(format!(
+                "the TIFF states blocks of {rows} rows and {cols} columns, and holds nothing for {count} of them: \
+                 if its size is right, save it in small tiles"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The bytes of each page, if the file goes on to the page at `last` with no directory for it.
+    /// ImageJ saves a stack of over 4 GB so.
+    pub fn bytes_of_copies(&self, last: usize) -> Option<u64> {
+        if last == 0 {
+            return Some(0);
+        }
+        let bytes = (self.rows * (self.bands / self.samples_per_block_pixel)) as u64
+            * self.row_bytes() as u64;
+        let is_unbroken = self
+            .blocks
+            .array_windows()
+            .all(|[block, next]| block.1 > 0 && block.0 + block.1 == next.0);
+        let all = bytes.checked_mul(last as u64 + 1)?;
+        (self.is_plain() && is_unbroken && self.tiff.store.holds(self.blocks[0].0, all))
+            .then_some(bytes)
+    }
+
+    /// Whether the two could be planes of one volume.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let kind = |it: &Self| (it.rows, it.cols, it.bands, it.samples_per_block_pixel, it.sample);
+        kind(self) == kind(other)
+    }
+
     /// Sparse blocks hold nodata, or else 0.
     pub fn fill_sparse_with(&mut self, nodata: Option<Number>) {
-        let Some(nodata) = nodata else { return };
-        let whole = match nodata {
-            Number::Int(value) => value,
-            Number::Float(value) => value as i128,
-        };
+        let Some(value) = nodata.map(|nodata| self.sample.encode(nodata)) else { return };
         self.fill = match self.sample {
-            Sample::Float(2) => half::f16::from_f64(nodata.to_f64()).to_ne_bytes().into(),
-            Sample::Float(4) => (nodata.to_f64() as f32).to_ne_bytes().into(),
-            Sample::Float(_) => nodata.to_f64().to_ne_bytes().into(),
             // Eight samples fill whole bytes.
             Sample::Packed(bits) => {
-                let bit = |at: usize| (whole >> (bits - 1 - at % bits) & 1) as u8;
+                let bit = |at: usize| (value >> (bits - 1 - at % bits) & 1) as u8;
                 (0..bits)
                     .map(|byte| (0..8).fold(0, |all, at| all << 1 | bit(8 * byte + at)))
                     .collect()
             }
-            sample => {
-                let mut bytes = whole.to_le_bytes()[..sample.bytes()].to_vec();
-                if cfg!(target_endian = "big") {
-                    bytes.reverse();
-                }
-                bytes
+            sample if cfg!(target_endian = "big") => {
+                value.to_be_bytes()[8 - sample.bytes()..].into()
             }
+            sample => value.to_le_bytes()[..sample.bytes()].into(),
         };
     }
 

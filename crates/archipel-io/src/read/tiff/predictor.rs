@@ -5,10 +5,10 @@ use std::num::Wrapping;
 use bytemuck::Pod;
 use tiff_reader::filters;
 
-use super::damaged;
+use super::file::damaged;
 use super::image::Image;
 use crate::Result;
-use crate::read::sample::{Sample, by_width, swap_bytes};
+use crate::read::pixels::{Sample, by_width, swap_bytes};
 
 /// Brings whole rows of a block to this machine's byte order, and undoes their predictor.
 pub(super) fn restore_samples(image: &Image, rows: &mut [u8]) -> Result<()> {

@@ -1,46 +1,83 @@
-//! A TIFF's planes and mask, joined into strips of rows.
+//! A TIFF's pages, bands and masks, joined into strips of rows.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use archipel::{Number, RowSink, RowSource, Strip, strip_height};
+use archipel::{RowSink, strip_height};
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::cursor::Cursor;
+use super::file::damaged;
 use super::image::Image;
 use crate::Result;
-use crate::read::buffer::{Buffer, Pool};
-use crate::read::pixels::Pixels;
-use crate::read::sample::{Sample, by_width, unpack};
+use crate::read::pixels::{Pixels, Sample, Transparent, View, by_width, unpack};
+use crate::read::source::buffer::{Buffer, Pool};
+use crate::read::source::choice::Pages;
+use crate::read::source::{Shape, Source};
+
+pub(super) struct Page {
+    pub image: Image,
+    pub mask: Option<Image>,
+}
+
+impl Page {
+    pub fn check_mask(&self) -> Result<()> {
+        let Self { image, mask: Some(mask) } = self else { return Ok(()) };
+        if (mask.rows, mask.cols) != (image.rows, image.cols) || mask.sample.bytes() > 1 {
+            return Err(damaged("its mask does not match its image"));
+        }
+        Ok(())
+    }
+}
+
+/// Where the planes of a volume are. A map is its one plane.
+pub(super) enum Planes {
+    /// Each is one of the pages.
+    Pages,
+    /// Each is a band of the only page.
+    Bands,
+    /// They are `chosen` among images of so many `bytes` that follow the only page's.
+    Following { chosen: Pages, bytes: u64 },
+}
 
 /// All that a worker needs to decode any rows.
 pub(super) struct Picture {
-    pub image: Image,
-    pub planes: Vec<usize>,
-    pub mask: Option<Image>,
-    /// The band whose mask is wanted, if each has its own.
-    pub mask_band: usize,
+    pub pages: Vec<Page>,
+    pub planes: Planes,
     pub pixels: Pixels,
     pub pool: Pool,
 }
 
 impl Picture {
-    /// Whole blocks, so that none is decoded twice.
-    fn strip_height(&self) -> usize {
+    pub fn into_source<'a>(self, shape: Shape) -> Source<'a> {
+        // Whole blocks, so that none is decoded twice.
+        let Page { image, mask } = &self.pages[0];
         let unit = |image: &Image| if image.is_plain() { 1 } else { image.block_rows };
-        let least = strip_height(self.image.cols).max(self.mask.as_ref().map_or(1, unit));
-        least.next_multiple_of(unit(&self.image))
+        let least = strip_height(image.cols).max(mask.as_ref().map_or(1, unit));
+        Source::parallel(shape, least.next_multiple_of(unit(image)), move |mut part, sink| {
+            part.planes.try_for_each(|plane| self.push(plane, part.rows.clone(), sink))
+        })
     }
 
-    fn push(&self, range: Range<usize>, sink: &mut dyn RowSink) -> Result<()> {
-        let Self { image, pixels, pool, .. } = self;
-        let mut cursors: Vec<_> =
-            self.planes.iter().map(|&plane| Cursor::new(image, plane, pool)).collect();
-        let mut mask = self.mask.as_ref().map(|mask| {
-            let band = self.mask_band.min(mask.bands - 1);
+    fn push(&self, plane: usize, range: Range<usize>, sink: &mut dyn RowSink) -> Result<()> {
+        let (pool, mut pixels) = (&self.pool, self.pixels.clone());
+        let (Page { image, mask }, shift) = match self.planes {
+            Planes::Pages => (&self.pages[plane], 0),
+            Planes::Following { chosen, bytes } => {
+                (&self.pages[0], chosen.page(plane) as u64 * bytes)
+            }
+            Planes::Bands => {
+                pixels.view = View::Band(plane);
+                (&self.pages[0], 0)
+            }
+        };
+        let mut mask = mask.as_ref().map(|mask| {
+            let band = pixels.band().min(mask.bands - 1);
             let stride = mask.samples_per_block_pixel;
-            (mask, Cursor::new(mask, band / stride, pool), band % stride)
+            (mask, Cursor::new(mask, band / stride, 0, pool), band % stride)
         });
+        let bands = bands_to_read(image, &mut pixels);
+        let mut cursors: Vec<_> =
+            bands.iter().map(|&band| Cursor::new(image, band, shift, pool)).collect();
         for first in range.clone().step_by(pixels.piece_rows()) {
             let piece = first..range.end.min(first + pixels.piece_rows());
             let mut stored = pool.take(piece.len() * pixels.row_bytes())?;
@@ -48,10 +85,10 @@ impl Picture {
                 cursor.read(first, &mut stored)?;
             } else {
                 for (at, cursor) in cursors.iter_mut().enumerate() {
-                    let plane = self.samples(image, cursor, piece.clone())?;
+                    let samples = self.samples(image, cursor, piece.clone())?;
                     by_width!(
                         image.sample.bytes(),
-                        interleave(&plane, at, self.planes.len(), &mut stored)
+                        interleave(&samples, at, bands.len(), &mut stored)
                     );
                 }
             }
@@ -74,16 +111,30 @@ impl Picture {
     fn samples(&self, image: &Image, cursor: &mut Cursor, rows: Range<usize>) -> Result<Buffer> {
         let mut stored = self.pool.take(rows.len() * image.row_bytes())?;
         cursor.read(rows.start, &mut stored)?;
-        let Sample::Packed(bits) = image.sample else { return Ok(stored) };
-        let row_bytes = image.cols * image.samples_per_block_pixel * image.sample.bytes();
-        let mut samples = self.pool.take(rows.len() * row_bytes)?;
-        for (from, to) in
-            stored.chunks_exact(image.row_bytes()).zip(samples.chunks_exact_mut(row_bytes))
-        {
-            unpack(from, bits, to);
-        }
-        Ok(samples)
+        let Sample::Packed(_) = image.sample else { return Ok(stored) };
+        unpack(&stored, image.sample, image.cols * image.samples_per_block_pixel, &self.pool)
     }
+}
+
+/// If each band has blocks of its own: the bands that `pixels` needs, which is changed to expect
+/// only those, interleaved. Otherwise the first stands for all.
+fn bands_to_read(image: &Image, pixels: &mut Pixels) -> Vec<usize> {
+    if image.samples_per_block_pixel == image.bands {
+        return vec![0];
+    }
+    let mut bands = match (&mut pixels.view, &pixels.transparent) {
+        (_, Transparent::Samples(_)) => (0..image.bands).collect(),
+        (View::Band(band), _) => vec![std::mem::take(band)],
+        _ => vec![0, 1, 2],
+    };
+    if let Transparent::Alpha(alpha) = &mut pixels.transparent {
+        bands.push(std::mem::replace(alpha, bands.len()));
+    }
+    if let (Sample::Packed(_), 2..) = (pixels.sample, bands.len()) {
+        pixels.sample = Sample::Unsigned(pixels.sample.bytes());
+    }
+    pixels.samples_per_pixel = bands.len();
+    bands
 }
 
 fn interleave<T: Pod>(plane: &[u8], at: usize, stride: usize, pixels: &mut [u8]) {
@@ -91,39 +142,5 @@ fn interleave<T: Pod>(plane: &[u8], at: usize, stride: usize, pixels: &mut [u8])
         cast_slice_mut::<_, T>(pixels).chunks_exact_mut(stride).zip(cast_slice(plane))
     {
         pixel[at] = sample;
-    }
-}
-
-pub(super) struct TiffRows {
-    picture: Arc<Picture>,
-    nodata: Option<Number>,
-    next_row: usize,
-}
-
-impl TiffRows {
-    pub fn new(picture: Picture, nodata: Option<Number>) -> Self {
-        Self { picture: Arc::new(picture), nodata, next_row: 0 }
-    }
-}
-
-impl<'a> RowSource<'a> for TiffRows {
-    fn cols(&self) -> usize {
-        self.picture.image.cols
-    }
-
-    fn rows(&self) -> Option<u64> {
-        Some(self.picture.image.rows as u64)
-    }
-
-    fn nodata(&self) -> Option<Number> {
-        self.nodata
-    }
-
-    fn next_strip(&mut self) -> archipel::Result<Option<Strip<'a>>> {
-        let picture = self.picture.clone();
-        let range = self.next_row..picture.image.rows.min(self.next_row + picture.strip_height());
-        self.next_row = range.end;
-        Ok((!range.is_empty())
-            .then(|| -> Strip<'a> { Box::new(move |sink| Ok(picture.push(range, sink)?)) }))
     }
 }

@@ -4,28 +4,38 @@ use archipel::Number;
 use geotiff_core::crs::RasterType;
 use geotiff_core::geokeys::{GT_RASTER_TYPE, GeoKeyDirectory};
 use geotiff_core::transform::GeoTransform;
-use tiff_reader::Ifd;
+use tiff_reader::{Ifd, TagValue};
 
 use crate::georef::{Crs, geokeys};
+use crate::read::source::gdal;
 
 const SUBFILE_TYPE: u16 = 254;
+const OLD_SUBFILE_TYPE: u16 = 255;
+const DESCRIPTION: u16 = 270;
+const RESOLUTIONS: [u16; 2] = [282, 283];
 pub(super) const T4_OPTIONS: u16 = 292;
 const COLOUR_MAP: u16 = 320;
 const EXTRA_SAMPLES: u16 = 338;
 pub(super) const JPEG_TABLES: u16 = 347;
+pub(super) const IMAGE_DEPTH: u16 = 32997;
 const PIXEL_SCALE: u16 = 33550;
+const METAMORPH_PLANES: u16 = 33629;
 const TIE_POINTS: u16 = 33922;
 const TRANSFORMATION: u16 = 34264;
 const GEO_KEYS: u16 = 34735;
 const GEO_DOUBLES: u16 = 34736;
 const GEO_TEXTS: u16 = 34737;
+const GDAL_METADATA: u16 = 42112;
 const GDAL_NODATA: u16 = 42113;
 
 // The flags of a subfile's type.
 const OVERVIEW: u32 = 1;
 const MASK: u32 = 4;
+/// An overview, as the older tag says it.
+const OLD_OVERVIEW: u32 = 2;
 
 // Photometric interpretations.
+const WHITE_IS_ZERO: u16 = 0;
 const RGB: u16 = 2;
 const PALETTE: u16 = 3;
 pub(super) const YCBCR: u16 = 6;
@@ -48,6 +58,42 @@ fn text(ifd: &Ifd, code: u16) -> &str {
 
 pub(super) fn is_page(ifd: &Ifd) -> bool {
     flags(ifd, SUBFILE_TYPE) & (OVERVIEW | MASK) == 0
+        && flags(ifd, OLD_SUBFILE_TYPE) != OLD_OVERVIEW
+}
+
+pub(super) fn description(ifd: &Ifd) -> &str {
+    text(ifd, DESCRIPTION)
+}
+
+/// Cells to a unit, across and down.
+pub(super) fn resolution(ifd: &Ifd) -> [Option<f64>; 2] {
+    RESOLUTIONS.map(|code| match &ifd.tag(code)?.value {
+        TagValue::Rational(ratios) => {
+            ratios.first().map(|&[cells, units]| f64::from(cells) / f64::from(units))
+        }
+        _ => None,
+    })
+}
+
+/// The planes of a MetaMorph stack, which has one directory. Any other file has 1.
+pub(super) fn metamorph_planes(ifd: &Ifd) -> usize {
+    ifd.tag(METAMORPH_PLANES).map_or(1, |tag| tag.count as usize)
+}
+
+pub(super) fn is_white_zero(ifd: &Ifd) -> bool {
+    ifd.photometric_interpretation() == Some(WHITE_IS_ZERO)
+}
+
+pub(super) fn is_interleaved_rgb(ifd: &Ifd) -> bool {
+    is_rgb(ifd) && ifd.planar_configuration() == 1
+}
+
+pub(super) fn has_gdal_tags(ifd: &Ifd) -> bool {
+    ifd.tag(GDAL_METADATA).or(ifd.tag(GDAL_NODATA)).is_some()
+}
+
+pub(super) fn gdal_metadata(ifd: &Ifd) -> &str {
+    text(ifd, GDAL_METADATA)
 }
 
 pub(super) fn is_mask_of(mask: &Ifd, image: &Ifd) -> bool {
@@ -80,7 +126,7 @@ pub(super) fn palette(ifd: &Ifd) -> Option<Vec<u32>> {
 }
 
 pub(super) fn nodata(ifd: &Ifd) -> Option<Number> {
-    text(ifd, GDAL_NODATA).trim_matches([' ', '\0']).replace(',', ".").parse().ok()
+    gdal::number(text(ifd, GDAL_NODATA))
 }
 
 pub(super) fn has_control_points(ifd: &Ifd) -> bool {

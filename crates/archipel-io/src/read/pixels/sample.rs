@@ -1,11 +1,14 @@
 //! The numbers that binary formats store.
 
-use archipel::Values;
+use archipel::{Number, Values};
 use bytemuck::{cast_slice, cast_slice_mut};
+
+use crate::Result;
+use crate::read::source::buffer::{Buffer, Pool};
 
 /// The type of one sample.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Sample {
+pub(crate) enum Sample {
     /// An unsigned integer of 1 to 31 bits that fill no whole type, the highest bit first.
     /// Rows are padded to whole bytes.
     Packed(usize),
@@ -20,6 +23,29 @@ pub(super) enum Sample {
 impl Sample {
     pub fn unsigned(bits: usize) -> Self {
         if matches!(bits, 8 | 16 | 32 | 64) { Self::Unsigned(bits / 8) } else { Self::Packed(bits) }
+    }
+
+    /// From the letter and the size in bytes of a NumPy dtype.
+    pub fn of_numpy(kind: u8, size: usize) -> Option<Self> {
+        match (kind, size) {
+            (b'b', 1) => Some(Self::Bool),
+            (b'u', 1 | 2 | 4 | 8) => Some(Self::Unsigned(size)),
+            (b'i', 1 | 2 | 4 | 8) => Some(Self::Signed(size)),
+            (b'f', 2 | 4 | 8) => Some(Self::Float(size)),
+            _ => None,
+        }
+    }
+
+    /// The bits that store `value`.
+    pub fn encode(self, value: Number) -> u64 {
+        let bits = match (self, value) {
+            (Self::Float(2), _) => half::f16::from_f64(value.to_f64()).to_bits().into(),
+            (Self::Float(4), _) => (value.to_f64() as f32).to_bits().into(),
+            (Self::Float(_), _) => value.to_f64().to_bits(),
+            (_, Number::Int(whole)) => whole as u64,
+            (_, Number::Float(whole)) => whole as i128 as u64,
+        };
+        bits & u64::MAX >> (64 - self.bits())
     }
 
     pub fn bits(self) -> usize {
@@ -63,9 +89,9 @@ macro_rules! by_width {
         }
     };
 }
-pub(super) use by_width;
+pub(crate) use by_width;
 
-pub(super) fn swap_bytes(bytes: &mut [u8], width: usize) {
+pub(crate) fn swap_bytes(bytes: &mut [u8], width: usize) {
     match width {
         2 => {
             cast_slice_mut(bytes).iter_mut().for_each(|value: &mut u16| *value = value.swap_bytes())
@@ -80,8 +106,18 @@ pub(super) fn swap_bytes(bytes: &mut [u8], width: usize) {
     }
 }
 
-/// Widens samples of so many bits, the highest bit first, to the next whole unsigned type.
-pub(super) fn unpack(from: &[u8], bits: usize, to: &mut [u8]) {
+/// Widens rows of so many packed samples to the next whole unsigned type.
+pub(crate) fn unpack(rows: &[u8], sample: Sample, per_row: usize, pool: &Pool) -> Result<Buffer> {
+    let (rows, row_bytes) =
+        (rows.chunks_exact((per_row * sample.bits()).div_ceil(8)), per_row * sample.bytes());
+    let mut unpacked = pool.take(rows.len() * row_bytes)?;
+    for (from, to) in rows.zip(unpacked.chunks_exact_mut(row_bytes)) {
+        unpack_row(from, sample.bits(), to);
+    }
+    Ok(unpacked)
+}
+
+fn unpack_row(from: &[u8], bits: usize, to: &mut [u8]) {
     fn within_bytes<const PER_BYTE: usize>(from: &[u8], to: &mut [u8]) {
         let bits = 8 / PER_BYTE;
         let spread = |byte: u8| -> [u8; PER_BYTE] {

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{self, Chain, Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use positioned_io::ReadAt;
+use positioned_io::{ReadAt, Size, SizeCursor};
 
 use crate::{Error, Result};
 
@@ -113,17 +114,17 @@ impl<'a> Stream<'a> {
     pub fn into_store(mut self, start: u64) -> io::Result<Store> {
         if let Origin::File(file) = self.bytes.get_ref().1 {
             let len = file.metadata()?.len().saturating_sub(start);
-            return Ok(Store { bytes: Box::new(file.try_clone()?), start, len });
+            return Ok(Store { bytes: Arc::new(file.try_clone()?), start, len });
         }
         let mut bytes = Vec::new();
         let mut len = self.by_ref().take(MAX_SPOOL_IN_MEMORY).read_to_end(&mut bytes)? as u64;
         if len < MAX_SPOOL_IN_MEMORY {
-            return Ok(Store { bytes: Box::new(bytes), start: 0, len });
+            return Ok(Store { bytes: Arc::new(bytes), start: 0, len });
         }
         let mut file = tempfile::tempfile()?;
         file.write_all(&bytes)?;
         len += io::copy(&mut self, &mut file)?;
-        Ok(Store { bytes: Box::new(file), start: 0, len })
+        Ok(Store { bytes: Arc::new(file), start: 0, len })
     }
 }
 
@@ -134,8 +135,9 @@ impl Read for Stream<'_> {
 }
 
 /// Bytes that any thread can read at any position.
+#[derive(Clone)]
 pub(crate) struct Store {
-    bytes: Box<dyn ReadAt + Send + Sync>,
+    bytes: Arc<dyn ReadAt + Send + Sync>,
     start: u64,
     len: u64,
 }
@@ -151,5 +153,22 @@ impl Store {
 
     pub fn read_at(&self, position: u64, buffer: &mut [u8]) -> io::Result<()> {
         self.bytes.read_exact_at(self.start + position, buffer)
+    }
+
+    /// The bytes from `position` on.
+    pub fn reader(&self, position: u64) -> SizeCursor<Self> {
+        SizeCursor::new_pos(self.clone(), position)
+    }
+}
+
+impl ReadAt for Store {
+    fn read_at(&self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        self.bytes.read_at(self.start + position, buffer)
+    }
+}
+
+impl Size for Store {
+    fn size(&self) -> io::Result<Option<u64>> {
+        Ok(Some(self.len))
     }
 }

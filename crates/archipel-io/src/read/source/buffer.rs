@@ -11,7 +11,7 @@ use crate::{Error, Result};
 const LARGE_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
-pub(super) struct Pool {
+pub(crate) struct Pool {
     idle: Arc<Mutex<Vec<Vec<u64>>>>,
     work: Work,
 }
@@ -54,7 +54,7 @@ impl Pool {
 }
 
 /// Bytes that go back to their pool when dropped.
-pub(super) struct Buffer {
+pub(crate) struct Buffer {
     words: Vec<u64>,
     len: usize,
     home: Arc<Mutex<Vec<Vec<u64>>>>,

@@ -1,6 +1,6 @@
 //! What the characters of a map stand for.
 
-use archipel::{Land, Listed, Number};
+use archipel::{Land, Listed, Message, Number, Opt, message};
 
 /// Turns characters into values, and the symbols in `--land` into the same values.
 #[derive(Clone)]
@@ -60,6 +60,10 @@ impl Symbols {
         (self.agreed)(symbol).map(i64::from).or(self.has_list.then_some(self.unlisted_value))
     }
 
+    pub fn is_unlisted(&self, symbol: char) -> bool {
+        self.value(symbol) == Some(self.unlisted_value)
+    }
+
     pub fn nodata(&self) -> Option<Number> {
         self.has_list.then_some(Number::Int(self.unlisted_value.into()))
     }
@@ -77,7 +81,7 @@ impl Symbols {
     }
 
     /// What to say of `symbol`, which has no value, and of the others that were seen with it.
-    pub fn complaint(symbol: char, seen: impl Iterator<Item = char>) -> String {
+    pub fn complaint(symbol: char, seen: impl Iterator<Item = char>) -> Message {
         const MAX_SHOWN: usize = 12;
         if symbol == char::REPLACEMENT_CHARACTER {
             return "expected a cell, found bytes that are not UTF-8: save the file as UTF-8"
@@ -90,10 +94,13 @@ impl Symbols {
             }
         }
         let seen: Vec<String> = distinct.iter().map(|other| format!("{other:?}")).collect();
-        format!(
-            "expected a number, L or W, found {symbol:?}; the map holds {}: \
-             say which are land with --land, for example --land {symbol:?}",
-            seen.join(", ")
-        )
+        message![
+            format!(
+                "expected a number, L or W, found {symbol:?}; the map holds {}: ",
+                seen.join(", ")
+            ),
+            "say which are land, for example with ",
+            Opt::Land.with(symbol)
+        ]
     }
 }

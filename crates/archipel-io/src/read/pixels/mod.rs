@@ -1,17 +1,23 @@
 //! From the stored pixels of any binary format to the core's values.
 
-use archipel::{Land, Listed, Number, RowSink, Rows, Values};
+pub mod picture;
+pub mod raw;
+mod sample;
+mod symbols;
+
+use archipel::{RowSink, Rows, Values};
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 
-use super::buffer::Pool;
-use super::sample::{Sample, by_width, swap_bytes, unpack};
-use super::symbols::Symbols;
+pub(super) use sample::{Sample, by_width, swap_bytes, unpack};
+pub(super) use symbols::Symbols;
+
+use super::source::buffer::Pool;
 use crate::{Error, Result};
 
 /// Which samples of a pixel make its value.
 #[derive(Clone)]
-pub(super) enum View {
+pub(crate) enum View {
     Band(usize),
     /// The first three, as `0xRRGGBB`, or as `0xRRRRGGGGBBBB` if they are wider than a byte.
     Colour,
@@ -19,41 +25,19 @@ pub(super) enum View {
     Character(Symbols),
 }
 
-impl View {
-    /// The band that the user named, or else the colour of a true-colour picture.
-    pub fn choose(band: Option<usize>, bands: usize, is_true_colour: bool) -> Result<Self> {
-        if is_true_colour && band.is_none() {
-            Ok(Self::Colour)
-        } else {
-            band_index(band, bands).map(Self::Band)
-        }
-    }
-}
-
-pub(super) fn band_index(band: Option<usize>, bands: usize) -> Result<usize> {
-    match band {
-        None if bands == 1 => Ok(0),
-        None => Err(Error::unusable(format!("the file has {bands} bands: choose one with --band"))),
-        Some(band) if (1..=bands).contains(&band) => Ok(band - 1),
-        Some(band) => {
-            Err(Error::unusable(format!("--band {band} was asked for, and the map has {bands}")))
-        }
-    }
-}
-
 /// What makes a pixel transparent, and so nodata.
-#[derive(Clone, Copy)]
-pub(super) enum Transparent {
+#[derive(Clone)]
+pub(crate) enum Transparent {
     Never,
     /// This sample being 0.
     Alpha(usize),
-    /// The first three samples being these.
-    Colour([u64; 3]),
+    /// The samples having these bits.
+    Samples(Vec<u64>),
 }
 
 /// How rows of pixels are stored, and what is wanted of them.
 #[derive(Clone)]
-pub(super) struct Pixels {
+pub(crate) struct Pixels {
     pub cols: usize,
     pub sample: Sample,
     pub samples_per_pixel: usize,
@@ -90,79 +74,6 @@ impl Pixels {
         (PIECE_BYTES / self.row_bytes().max(1)).max(1)
     }
 
-    /// Lets the sample at `alpha` mask the others, unless it is itself the band being read.
-    pub fn use_alpha(&mut self, alpha: usize) {
-        if !matches!(self.view, View::Band(band) if band == alpha) {
-            self.transparent = Transparent::Alpha(alpha);
-        }
-    }
-
-    /// The value of a cell whose samples are all `stated`.
-    pub fn nodata(&self, stated: Number) -> Number {
-        let level = stated.to_f64();
-        match (&self.view, self.sample) {
-            (View::Colour, _) if f64::from(level as u16) == level => {
-                self.colour_value([level as u64; 3])
-            }
-            (_, Sample::Float(2)) => Number::Float(half::f16::from_f64(level).to_f64()),
-            _ => stated,
-        }
-    }
-
-    /// The value of a colour, under [`View::Colour`].
-    pub fn colour_value(&self, [red, green, blue]: [u64; 3]) -> Number {
-        let shift = 8 * self.sample.bytes();
-        Number::Int(((i128::from(red) << shift | i128::from(green)) << shift) | i128::from(blue))
-    }
-
-    /// `land`, with each colour replaced by the values that show it. `white` is a sample's
-    /// greatest value, and `palette` has each index's `0xRRGGBB`.
-    pub fn land(&self, land: &Land, white: u64, palette: Option<&[u32]>) -> Result<Land> {
-        let Some(entries) = land.listed() else { return Ok(Land::default()) };
-        let mut values = Vec::new();
-        for &entry in entries {
-            let Listed::Colour(colour) = entry else {
-                values.push(entry);
-                continue;
-            };
-            let levels =
-                [16, 8, 0].map(|shift| (u64::from(colour >> shift & 0xff) * white + 127) / 255);
-            let before = values.len();
-            let value = |value: u64| Listed::Value(Number::Int(value.into()));
-            match (palette, &self.view) {
-                (Some(palette), _) => {
-                    values.extend(
-                        (0..)
-                            .zip(palette)
-                            .filter(|(_, is)| **is == colour)
-                            .map(|(at, _)| value(at)),
-                    );
-                }
-                (None, View::Colour) => values.push(Listed::Value(self.colour_value(levels))),
-                (None, _) if white > 0 && levels == [levels[0]; 3] => values.push(value(levels[0])),
-                (None, _) => {}
-            }
-            if values.len() == before {
-                let holder =
-                    if palette.is_some() { "the picture's palette" } else { "a grey band" };
-                return Err(Error::unusable(format!(
-                    "--land names #{colour:06x}, which {holder} lacks"
-                )));
-            }
-        }
-        Ok(values.into_iter().collect())
-    }
-
-    /// A warning for `--land 255` on a white mask that was saved in colour.
-    pub fn note_on(&self, land: &Land) -> Option<String> {
-        let is_level = |entry: &Listed| matches!(entry, Listed::Value(Number::Int(1..=255)));
-        (matches!(self.view, View::Colour) && land.listed()?.iter().any(is_level)).then(|| {
-            "the picture is in colour, where values up to 255 are blues: \
-             name a colour, as in --land '#ffffff', or a --band"
-                .into()
-        })
-    }
-
     /// [`Self::push`] for more rows than stay in cache.
     pub fn push_in_pieces(
         &self,
@@ -183,35 +94,41 @@ impl Pixels {
         pool: &Pool,
         sink: &mut dyn RowSink,
     ) -> Result<()> {
-        let (mut sample, stride) = (self.sample, self.samples_per_pixel);
-        let (width, cells) = (sample.bytes(), stored.len() / self.row_bytes() * self.cols);
         if self.is_inverted {
             stored.iter_mut().for_each(|byte| *byte = !*byte);
         }
+        if self.is_swapped && !matches!(self.sample, Sample::Packed(_)) {
+            swap_bytes(stored, self.sample.bytes());
+        }
+        self.push_native(stored, valid, pool, sink)
+    }
+
+    /// [`Self::push`] for rows that are neither swapped nor inverted any more.
+    pub fn push_native(
+        &self,
+        stored: &[u8],
+        valid: Option<&[u8]>,
+        pool: &Pool,
+        sink: &mut dyn RowSink,
+    ) -> Result<()> {
+        let (mut sample, stride) = (self.sample, self.samples_per_pixel);
+        let (width, cells) = (sample.bytes(), stored.len() / self.row_bytes() * self.cols);
         if sample == Sample::Packed(1) && stride == 1 {
             return Ok(sink.push(Rows { values: Values::Bits(stored), valid })?);
         }
-        let (mut unpacked, mut mask, mut picked, mut widened);
-        let mut bytes: &[u8] = if let Sample::Packed(bits) = sample {
-            unpacked = pool.take(cells * stride * width)?;
-            let rows = unpacked.chunks_exact_mut(self.cols * stride * width);
-            for (from, to) in stored.chunks_exact(self.row_bytes()).zip(rows) {
-                unpack(from, bits, to);
-            }
-            &unpacked
-        } else {
-            if self.is_swapped {
-                swap_bytes(stored, width);
-            }
-            stored
-        };
+        let (unpacked, mut mask, mut picked, mut widened);
+        let mut bytes = stored;
+        if let Sample::Packed(_) = sample {
+            unpacked = unpack(bytes, sample, self.cols * stride, pool)?;
+            bytes = &unpacked;
+        }
 
         let mut valid = valid;
         if !matches!(self.transparent, Transparent::Never) {
             mask = pool.take(cells)?;
-            by_width!(width, mark_opaque(bytes, stride, self.transparent, &mut mask));
+            by_width!(width, mark_opaque(bytes, stride, &self.transparent, &mut mask));
             for (opaque, &valid) in mask.iter_mut().zip(valid.unwrap_or_default()) {
-                *opaque &= u8::from(valid != 0);
+                *opaque = if valid == 0 { 0 } else { *opaque };
             }
             valid = Some(&mask);
         }
@@ -256,18 +173,18 @@ fn pick_band<T: Pod>(bytes: &[u8], stride: usize, band: usize, to: &mut [u8]) {
     }
 }
 
-fn mark_opaque<T: Pod + Into<u64>>(bytes: &[u8], stride: usize, by: Transparent, to: &mut [u8]) {
+/// Gives each pixel's opacity as a byte, which is 0 only if it is wholly transparent.
+fn mark_opaque<T: Pod + Into<u64>>(bytes: &[u8], stride: usize, by: &Transparent, to: &mut [u8]) {
     let pixels = cast_slice::<_, T>(bytes).chunks_exact(stride).zip(to);
+    let byte = |alpha: u64| {
+        (alpha >> (8 * size_of::<T>() - 8)) as u8 | u8::from(size_of::<T>() > 1 && alpha != 0)
+    };
     match by {
         Transparent::Never => {}
-        Transparent::Alpha(at) => {
-            pixels.for_each(|(pixel, to)| *to = u8::from(pixel[at].into() != 0))
-        }
-        Transparent::Colour(colour) => {
-            pixels.for_each(|(pixel, to)| {
-                *to = u8::from([0, 1, 2].map(|at| pixel[at].into()) != colour)
-            });
-        }
+        Transparent::Alpha(at) => pixels.for_each(|(pixel, to)| *to = byte(pixel[*at].into())),
+        Transparent::Samples(clear) => pixels.for_each(|(pixel, to)| {
+            *to = u8::from(pixel.iter().zip(clear).any(|(&sample, &clear)| sample.into() != clear));
+        }),
     }
 }
 
