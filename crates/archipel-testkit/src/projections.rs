@@ -2,8 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, SQRT_2};
 
-use archipel::{Ellipsoid, Ground, Projected, Work};
+use archipel::{Cell, Ellipsoid, Ground, Projected, Work};
 use geographiclib_rs::{Geodesic, InverseGeodesic};
+
+use crate::Map;
 
 /// The radius of the sphere that is projected, in metres. Its longitudes and latitudes are then
 /// taken as those of WGS 84.
@@ -87,6 +89,13 @@ impl ProjectedMap {
     pub fn distance(&self, a: [f64; 2], b: [f64; 2]) -> f64 {
         let ends = self.lon_lat(a).zip(self.lon_lat(b));
         ends.map_or(f64::INFINITY, |(a, b)| Geodesic::wgs84().inverse(a[1], a[0], b[1], b[0]))
+    }
+
+    /// A map of this size, less its land that is off the Earth.
+    pub fn clip(&self, map: &Map) -> Map {
+        let is_on_earth = |row: u32, col: u32| self.lon_lat([row.into(), col.into()]).is_some();
+        let value = |row, col| map.at(Cell::new(row, col)) * u8::from(is_on_earth(row, col));
+        Map::from_fn(self.size[0], self.size[1], value).with(map.grid.connectivity, false)
     }
 
     /// The map on the ellipsoid.

@@ -4,6 +4,7 @@ use archipel::*;
 use archipel_testkit::{
     Map,
     gaps::{Gaps, bridge_by_first_contact},
+    projections::Projection,
     shapes, strategies,
 };
 use proptest::{prelude::*, test_runner::TestRunner};
@@ -51,7 +52,7 @@ fn check_gaps(map: &Map, metric: &Metric, rule: GapRule, share: f64) {
     }
     match bridge(&islands, metric, rule).unwrap() {
         Some(bridge) => gaps.check_bridge(&bridge),
-        None => assert!(islands.count() < 2),
+        None => assert!(least[0].is_none()),
     }
 
     let distance =
@@ -198,4 +199,50 @@ fn a_distance_is_met_despite_rounding_and_must_not_be_negative() {
     assert_eq!(links(&islands, &tenths, rule, Links::Within(0.3)).unwrap().rows(), 1);
     assert_eq!(links(&islands, &tenths, rule, Links::Within(f64::INFINITY)).unwrap().rows(), 1);
     assert!(links(&islands, &tenths, rule, Links::Within(-1.0)).unwrap_err().is_wrong_call());
+}
+
+#[test]
+fn links_between_long_coasts_are_their_bridges_whatever_the_reach() {
+    let stripes = Map::from_fn(300, 40, |row, col| col % 9 < 2 || (row % 70, col % 9) == (5, 5));
+    let bands = Map::from_fn(150, 150, |row, col| (row + col) % 37 < 4);
+    let rings = Map::from_fn(140, 140, |row, col| row.abs_diff(70).max(col.abs_diff(70)) % 11 == 0);
+    for map in [stripes.clone().with(Connectivity::Eight, true), stripes, bands, rings] {
+        let (islands, Grid { rows, cols, .. }) = (map.islands(2), map.grid);
+        let sheared = Projection::Sinusoidal.region(rows, cols, [1.8, 0.62], 1.0).ground();
+        for metric in
+            [Metric::Steps, Metric::Euclidean(Ground::default()), Metric::Euclidean(sheared)]
+        {
+            let within =
+                |reach| find_links(&islands, &metric, GapRule::default(), Links::Within(reach));
+            let all = within(f64::INFINITY).unwrap();
+            assert_eq!(all.len() as u32, islands.count() * (islands.count() - 1) / 2);
+            for link in all.iter().step_by(all.len() / 25 + 1) {
+                let two = islands.retain(&|island| link.islands.contains(&island)).unwrap();
+                let bridge = bridge(&two, &metric, GapRule::default()).unwrap().unwrap();
+                assert_eq!((link.gap, link.ends), (bridge.length, bridge.ends));
+            }
+            for reach in [10.0, 30.0, 70.0] {
+                let near: Vec<_> = all.iter().copied().filter(|link| link.gap <= reach).collect();
+                assert_eq!(within(reach).unwrap(), near);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_repeated_meridian_counts_once() {
+    let world = |cols| {
+        let globe = Globe::new(6_378_137.0, 0.003, 18, 10.0, |row| 90.0 - 10.0 * row).unwrap();
+        let map = Map::from_fn(18, cols, |row, col| {
+            matches!((row, col % 36), (3..6, 0 | 35) | (9, 1 | 34))
+        });
+        let islands = map.with(Connectivity::Four, true).islands(1);
+        island_table(&islands, &Metric::Euclidean(Ground::globe(globe)), GapRule::default())
+            .unwrap()
+    };
+    let (once, twice) = (world(36), world(37));
+    for column in ["area", "perimeter", "gap"] {
+        let [once, twice] = [&once, &twice].map(|table| table.floats(column).unwrap());
+        assert!(once.len() == 3 && once.iter().zip(twice).all(|(a, b)| (a / b - 1.0).abs() < 1e-9));
+    }
 }

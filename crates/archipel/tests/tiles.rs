@@ -6,7 +6,7 @@ use archipel::{
     tiles::{Atlas, Findings, Runs, Tiling, Wanted, paint},
     *,
 };
-use archipel_testkit::{Map, strategies};
+use archipel_testkit::{Map, projections::Projection, strategies};
 use proptest::prelude::*;
 
 fn search(
@@ -36,12 +36,24 @@ fn text(result: Result<impl std::fmt::Debug>) -> String {
     format!("{result:?}")
 }
 
+/// Maps of the whole Earth, or of a sheared part of it.
+fn projected_maps() -> impl Strategy<Value = (Map, Metric)> {
+    let has_cells_under_60_degrees = |map: &Map| map.grid.rows.min(map.grid.cols) > 6;
+    (strategies::maps(24).prop_filter("too coarse", has_cells_under_60_degrees), 0..6usize)
+        .prop_map(|(map, kind)| {
+            let Grid { rows, cols, .. } = map.grid;
+            let region = Projection::Sinusoidal.region(rows, cols, [1.0, 1.2], 900.0);
+            let place = Projection::ALL.get(kind).map_or(region, |kind| kind.world(rows, cols));
+            (place.clip(&map), Metric::Euclidean(place.ground()))
+        })
+}
+
 proptest! {
     #![proptest_config(strategies::config(600))]
 
     #[test]
     fn tiles_equal_the_whole(
-        (map, metric) in strategies::measured_maps(24),
+        (map, metric) in prop_oneof![6 => strategies::measured_maps(24), 1 => projected_maps()],
         (height, width) in (1..14u32, 1..14u32),
         [edges, any_class]: [bool; 2],
         cells_within in 0.0..9.0,
@@ -82,6 +94,7 @@ proptest! {
         prop_assert_eq!(text(atlas.island_table(&found(Wanted::Nearest)?)), text(island_table(&whole, &metric, rule)));
         let distance = cells_within * match &metric {
             Metric::Steps => 1.0,
+            _ if metric.projected().is_some() => metric.projected().unwrap().area(Cell::new(grid.rows / 2, grid.cols / 2)).sqrt(),
             Metric::Euclidean(ground) => ground.moves(0).diagonal,
         };
         let expected = links(&whole, &metric, rule, Links::Within(distance));

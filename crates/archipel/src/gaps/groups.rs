@@ -56,7 +56,8 @@ impl Groups {
         Self { of_island: Some(of_island), count, abutting: false, islands, is_refused: false }
     }
 
-    fn single(islands: u32, abutting: bool) -> Self {
+    /// One group for all.
+    pub fn single(islands: u32, abutting: bool) -> Self {
         Self {
             of_island: None,
             count: u32::from(islands > 1),

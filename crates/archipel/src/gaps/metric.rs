@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
+use super::{Bounds, Placing};
 use crate::{
-    Between, Cell, Connectivity, Error, GapRule, Globe, Grid, Ground, Metric, Opt, Result, Surface,
-    message,
+    Ball, Between, Cell, Connectivity, Error, GapRule, Globe, Grid, Ground, Metric, Opt, Projected,
+    Result, Surface, message,
 };
 
 /// A box of cells, all four bounds included.
@@ -23,6 +24,16 @@ impl Extent {
     /// The top left cell.
     pub fn corner(&self) -> Cell {
         Cell::new(self.top as u32, self.left as u32)
+    }
+
+    /// Its two halves, across its longer side. It has more than one cell.
+    pub fn halves(self) -> [Self; 2] {
+        let (row, col) = (self.top.midpoint(self.bottom), self.left.midpoint(self.right));
+        if self.bottom - self.top > self.right - self.left {
+            [Self { bottom: row, ..self }, Self { top: row + 1, ..self }]
+        } else {
+            [Self { right: col, ..self }, Self { left: col + 1, ..self }]
+        }
     }
 
     #[inline(always)]
@@ -53,8 +64,7 @@ pub(crate) struct Gap {
 }
 
 impl Gap {
-    /// The gap between two cells of a plane that does not wrap.
-    #[allow(dead_code)]
+    /// The gap between two cells whose columns are counted directly, never round a seam.
     #[inline(always)]
     pub fn new(cost: f64, from: Cell, to: Cell, owners: [u32; 2]) -> Self {
         let half_cols_apart = 2 * from.col.abs_diff(to.col);
@@ -127,6 +137,12 @@ pub(super) enum Form<'a> {
         /// Half a column's longitude, in radians.
         half_column: f32,
     },
+    /// The cost is the squared length.
+    Projected {
+        projected: &'a Projected,
+        /// The square of the ellipsoid's least curvature.
+        curvature_squared: f32,
+    },
 }
 
 /// A metric and a rule for gaps, on one grid.
@@ -137,7 +153,7 @@ pub(crate) struct GapMetric<'a> {
     pub(super) inset: i32,
     /// The columns once round the map or the globe; infinite if there is no way round.
     pub(super) period: f64,
-    grid: Grid,
+    pub(super) grid: Grid,
 }
 
 impl<'a> GapMetric<'a> {
@@ -161,8 +177,10 @@ impl<'a> GapMetric<'a> {
                 let rough = if aspect_squared < 1e-18 { 0.0 } else { aspect_squared.min(1e18) };
                 Form::Plane { aspect_squared, rough_aspect_squared: rough as f32, height }
             }
-            Some(Surface::Projected(_)) => {
-                return Err(Error::unusable("gaps are not yet measured on this projection"));
+            Some(Surface::Projected(projected)) => {
+                let (equatorial, polar) = projected.ellipsoid().radii();
+                let curvature_squared = (polar / equatorial.powi(2)).powi(2) as f32;
+                Form::Projected { projected, curvature_squared }
             }
             Some(Surface::Globe(globe)) => {
                 let (equatorial, polar) = globe.radii();
@@ -175,6 +193,7 @@ impl<'a> GapMetric<'a> {
             }
         };
         let period = match form {
+            Form::Globe { globe, .. } if globe.repeats_a_column(grid) => (grid.cols - 1).into(),
             _ if grid.wrap => grid.cols.into(),
             Form::Globe { globe, .. } => 360.0 / globe.column_degrees(),
             _ => f64::INFINITY,
@@ -183,12 +202,29 @@ impl<'a> GapMetric<'a> {
         Ok(Self { form, ground, inset, period, grid })
     }
 
+    /// How a tree places its cells, on a projected map.
+    pub fn placing(&self) -> Option<Placing<'a>> {
+        let Form::Projected { projected, .. } = self.form else { return None };
+        Some(Placing { positions: projected, outlines: (self.inset == 1).then_some(projected) })
+    }
+
+    /// About how many rows a gap of this cost may span, near a cell of land.
+    pub fn rows_within(&self, cost: f64, near: Cell) -> f64 {
+        match self.form {
+            Form::Steps(_) => cost,
+            Form::Plane { .. } => cost.sqrt(),
+            Form::Globe { row_length, .. } => cost.sqrt() / f64::from(row_length),
+            Form::Projected { projected, .. } => (cost / projected.area(near)).sqrt(),
+        }
+    }
+
     /// The least that a gap from these rows can cost. `abutting` tells whether two islands with a gap
     /// between them can be neighbours.
     pub fn floor(&self, rows: Range<u32>, abutting: bool) -> f64 {
         let grid = self.grid;
         // On a globe, the two edges of an unwrapped map can lie side by side.
-        if !grid.wrap && self.period < f64::from(grid.cols) + 1.0 {
+        let edges_meet = self.period < f64::from(grid.cols + u32::from(!grid.wrap));
+        if edges_meet || self.placing().is_some() {
             return 0.0;
         }
         let nearest_offsets: &[(i32, i32)] = match grid.connectivity {
@@ -216,7 +252,7 @@ impl<'a> GapMetric<'a> {
         match self.form {
             Form::Steps(_) => length + 1.0,
             Form::Plane { height, .. } => (length / height).powi(2),
-            Form::Globe { .. } => length * length,
+            Form::Globe { .. } | Form::Projected { .. } => length * length,
         }
     }
 
@@ -246,7 +282,7 @@ impl<'a> GapMetric<'a> {
         (rows.into(), if cols > 0.0 { cols } else { 0.0 })
     }
 
-    /// No two cells of these boxes cost less. Off the globe, some two cost exactly this.
+    /// No two cells of these boxes cost less. On a plane, some two cost exactly this.
     #[inline(always)]
     pub fn bound(&self, a: Extent, b: Extent) -> f64 {
         let (rows, cols) = self.apart(a, b);
@@ -264,6 +300,44 @@ impl<'a> GapMetric<'a> {
                 let rows = |extent: Extent| [extent.top as u32, extent.bottom as u32];
                 globe.lower_bound_squared(rows(a), rows(b), cols, self.inset == 1)
             }
+            Form::Projected { .. } => self.bound_between(self.bounds(a), self.bounds(b)),
+        }
+    }
+
+    /// The bounds of a box. On a projected map they take far longer than a comparison of two.
+    #[inline(never)]
+    pub fn bounds(&self, extent: Extent) -> Bounds {
+        let Form::Projected { projected, .. } = self.form else {
+            return Bounds { extent, ball: Ball::default() };
+        };
+        let cells = [extent.corner(), Cell::new(extent.bottom as u32, extent.right as u32)];
+        let out_of_reach = Ball::point([1e15; 3]);
+        Bounds { extent, ball: projected.ball(cells, self.inset == 1).unwrap_or(out_of_reach) }
+    }
+
+    /// Like [`bound`](Self::bound), from the boxes' [`bounds`](Self::bounds).
+    pub fn bound_between(&self, a: Bounds, b: Bounds) -> f64 {
+        let Form::Projected { projected, .. } = self.form else {
+            return self.bound(a.extent, b.extent);
+        };
+        projected.ellipsoid().least_arc_squared((a.ball.chord_to(&b.ball) - 1e-6).max(0.0).powi(2))
+    }
+
+    /// A test of whether some cells may be within a cost of a large box, for use many times over.
+    pub fn reaches(&self, extent: Extent) -> impl Fn(Bounds, f64) -> bool {
+        // One ball round it all would be too loose, so it is cut into up to 64 parts.
+        let mut parts = vec![extent];
+        for _ in 0..if self.placing().is_some() { 6 } else { 0 } {
+            let (whole, cut): (Vec<_>, Vec<_>) = parts
+                .iter()
+                .partition(|part| (part.bottom - part.top).max(part.right - part.left) < 16);
+            parts = cut.into_iter().flat_map(Extent::halves).chain(whole).collect();
+        }
+        let parts: Vec<_> = parts.into_iter().map(|part| self.bounds(part)).collect();
+        let whole = self.bounds(extent);
+        move |from, reach| {
+            let is_near = |to: &Bounds| self.bound_between(from, *to) <= reach;
+            is_near(&whole) && (parts.len() == 1 || parts.iter().any(is_near))
         }
     }
 
@@ -279,6 +353,9 @@ impl<'a> GapMetric<'a> {
     /// The gap from one run to another, unless it costs more than `reach`.
     #[inline(always)]
     pub fn gap(&self, from: Extent, to: Extent, owners: [u32; 2], reach: f64) -> Option<Gap> {
+        if let Form::Projected { projected, .. } = self.form {
+            return self.projected_gap(projected, [from, to], owners, reach);
+        }
         let mut cost = self.bound(from, to);
         if let Form::Globe { globe, .. } = self.form
             && cost <= reach

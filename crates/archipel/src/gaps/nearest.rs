@@ -12,7 +12,7 @@ use std::sync::{
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
-    Extent, Gap, GapMetric, RunTree,
+    Bounds, Gap, GapMetric, RunTree,
     lanes::{LANES, Lanes, limit, lowest},
     tree::{Node, Visitor},
 };
@@ -63,7 +63,7 @@ fn search(
             let limits = mask32x16::from_bitmask(simd, open).select(limits, f32x16::splat(simd, -1.0));
             let farthest = limits.reduce_max();
             let mut search =
-                LeafSearch { simd, run_tree, metric, from, extent: run_tree.tree.extent(leaf), floor, record_of, limits, farthest, improved: 0, found: &mut found };
+                LeafSearch { simd, run_tree, metric, from, around: run_tree.tree.bounds_of_leaf(leaf), floor, record_of, limits, farthest, improved: 0, found: &mut found };
             run_tree.tree.walk(simd, leaf, open, metric, &mut stack, &mut search);
             for lane in ones(search.improved) {
                 records[record_of[lane as usize] as usize].offer(found[lane as usize].take());
@@ -135,8 +135,7 @@ struct LeafSearch<'a, S: Simd> {
     run_tree: &'a RunTree<'a>,
     metric: &'a GapMetric<'a>,
     from: Lanes<'a>,
-    /// The box round them.
-    extent: Extent,
+    around: Bounds,
     /// No gap from these runs costs less.
     floor: f64,
     record_of: u32x16<S>,
@@ -156,7 +155,7 @@ impl<S: Simd> LeafSearch<'_, S> {
         let others = mask32x16::from_bitmask(simd, to.used)
             & !u32x16::from_slice(simd, to.owners).simd_eq(owner);
         let bounds = others.select(
-            self.metric.rough_bounds(simd, &to.boxes(), run),
+            self.metric.rough_bounds(simd, &to.boxes(), self.from.bounds(lane)),
             f32x16::splat(simd, f32::INFINITY),
         );
         let (mut left, mut other) = (others.to_bitmask(), lowest(bounds));
@@ -195,9 +194,9 @@ impl<S: Simd> LeafSearch<'_, S> {
 
 impl<S: Simd> Visitor for LeafSearch<'_, S> {
     #[inline(always)]
-    fn enter(&mut self, node: &Node, among: u64) -> u64 {
+    fn enter(&mut self, node: &Node, bounds: Bounds, among: u64) -> u64 {
         let among = among & !self.from.of(self.simd, node.owner);
-        self.metric.near(self.simd, &self.from, among, node.extent, self.limits)
+        self.metric.near(self.simd, &self.from, among, bounds, self.limits)
     }
 
     #[inline(always)]
@@ -207,12 +206,12 @@ impl<S: Simd> Visitor for LeafSearch<'_, S> {
             (f32x16::splat(simd, f32::INFINITY), u32x16::from_slice(simd, self.from.owners));
         let in_reach = self
             .metric
-            .rough_bounds(simd, &to.boxes(), self.extent)
+            .rough_bounds(simd, &to.boxes(), self.around)
             .simd_le(self.farthest)
             .to_bitmask();
         let mut least = nothing;
         for other in ones(to.used & in_reach) {
-            let bounds = self.metric.rough_bounds(simd, &self.from.boxes(), to.run(other));
+            let bounds = self.metric.rough_bounds(simd, &self.from.boxes(), to.bounds(other));
             least = least.min(owners.simd_eq(to.owner(other)).select(nothing, bounds));
         }
         // The likeliest lane first: it usually rules out the rest of its island's.

@@ -4,16 +4,13 @@ use std::ops::Range;
 
 use super::{
     Extent, GapMetric, Groups,
-    lanes::{LANES, Lanes},
-    tree::{Entry, Tree, sole_owner},
+    lanes::Lanes,
+    shore::{SQUARE_BITS, hilbert, shore_cells, with_neighbours},
+    slab::{Leaf, Placing, Slab, Sorter, slabs, sort_by_small_key},
+    tree::{Entry, Tree},
 };
 use crate::{Islands, Result, Span, Work};
 
-/// A slab ends once it has this many rows and this many runs.
-const SLAB_ROWS: u32 = 32;
-const SLAB_RUNS: usize = 256;
-/// Within a slab, runs are sorted into columns at least 2^this cells wide.
-const COLUMN_BITS: u32 = 3;
 /// The most leaves that a thread searches from at a time.
 const BATCH: usize = 2048;
 
@@ -27,95 +24,144 @@ pub(crate) struct IslandRun {
     pub owner: u32,
 }
 
-/// The runs of some consecutive rows, by field, with a leaf's worth of padding at the end.
-struct Slab {
-    rows: Vec<i32>,
-    lefts: Vec<i32>,
-    rights: Vec<i32>,
-    owners: Vec<u32>,
-    between: [u32; 2],
-}
-
-/// Up to [`LANES`] consecutive runs of a slab.
-#[derive(Clone, Copy, Default)]
-struct Leaf {
-    slab: u32,
-    start: u32,
-    len: u32,
-}
-
-/// A tree of boxes over the runs of each group. Takes about 22 bytes a run.
+/// A tree of boxes over the runs of each group, at about 22 bytes a run. With a [`Placing`], it
+/// holds the cells of their shores instead, and balls round those, at about 50 bytes a cell.
 pub(crate) struct RunTree<'a> {
     slabs: Vec<Slab>,
     leaves: Vec<Leaf>,
     pub tree: Tree,
     pub work: &'a Work,
-
-    /// Whether two islands of one group can be neighbours.
-    abutting: bool,
+    groups: &'a Groups,
+    placing: Option<Placing<'a>>,
     runs: u64,
 }
 
+/// The cells of a [`RunTree`] with a [`Placing`], kept for searches from other points.
+pub(crate) struct Shore {
+    slabs: Vec<Slab>,
+    leaves: Vec<Leaf>,
+    pub tree: Tree,
+}
+
+impl Shore {
+    #[inline(always)]
+    pub fn lanes(&self, leaf: u32) -> Lanes<'_> {
+        self.leaves[leaf as usize].lanes(&self.slabs)
+    }
+}
+
+type Built = Vec<(Slab, Vec<(Entry, Leaf)>)>;
+
 impl<'a> RunTree<'a> {
     /// The tree of the runs in a map's first `rows` rows.
-    pub fn of(islands: &'a Islands, rows: u32, groups: &Groups) -> Result<Self> {
+    pub fn of(
+        islands: &'a Islands,
+        rows: u32,
+        groups: &'a Groups,
+        placing: Option<Placing<'a>>,
+    ) -> Result<Self> {
         let rows = if groups.count == 0 { 0 } else { rows };
-        let slabs = slabs((0..rows).map(|row| (row, islands.row(row).spans.len())));
-        Self::new(slabs, groups, islands.work(), |rows, _, runs| {
-            rows.for_each(|row| runs.extend(runs_of(islands, row)));
+        let counts = (0..rows).map(|row| (row, islands.row(row).spans.len()));
+        Self::new(counts, groups, placing, islands.work(), |some, runs| {
+            (some.start..some.end.min(rows)).for_each(|row| runs.extend(runs_of(islands, row)));
         })
     }
 
-    /// The tree of some runs, sorted by row.
-    pub fn from_runs(all: &[IslandRun], groups: &Groups, work: &'a Work) -> Result<Self> {
+    /// The tree of some runs, in row-major order.
+    pub fn from_runs(
+        all: &[IslandRun],
+        groups: &'a Groups,
+        placing: Option<Placing<'a>>,
+        work: &'a Work,
+    ) -> Result<Self> {
         let all = if groups.count == 0 { &[] } else { all };
-        let slabs = slabs(all.chunk_by(|a, b| a.row == b.row).map(|row| (row[0].row, row.len())));
-        Self::new(slabs, groups, work, |_, range, runs| runs.extend_from_slice(&all[range]))
+        let counts = all.chunk_by(|a, b| a.row == b.row).map(|row| (row[0].row, row.len()));
+        let first_of = |row: u32| all.partition_point(|run| run.row < row);
+        Self::new(counts, groups, placing, work, |rows, runs| {
+            runs.extend_from_slice(&all[first_of(rows.start)..first_of(rows.end)]);
+        })
     }
 
-    fn new(
-        slabs: Vec<(Range<u32>, Range<usize>)>,
-        groups: &Groups,
+    /// The tree of some rows, given with about their numbers of runs. `fetch` lists those.
+    pub fn new(
+        rows: impl Iterator<Item = (u32, usize)>,
+        groups: &'a Groups,
+        placing: Option<Placing<'a>>,
         work: &'a Work,
-        fetch: impl Fn(Range<u32>, Range<usize>, &mut Vec<IslandRun>) + Sync,
+        fetch: impl Fn(Range<u32>, &mut Vec<IslandRun>) + Sync,
     ) -> Result<Self> {
+        let slabs = slabs(rows, placing.is_some());
         let runs = slabs.last().map_or(0, |(_, runs)| runs.end as u64);
         work.reserve(28 * runs + 48 * u64::from(groups.islands), "searching for gaps")?;
-        let built = work.map_with(
-            (0..).zip(slabs),
-            12 * runs,
-            Sorter::default,
-            |sorter, (slab, (rows, range))| {
-                sorter.runs.clear();
-                let between = [rows.start, rows.end - 1];
-                fetch(rows, range, &mut sorter.runs);
-                sorter.sort(groups);
-                Ok((Slab::new(&sorter.runs, between), cut_leaves(slab, &sorter.runs, groups)))
-            },
-        )?;
+        let cost = runs * if placing.is_some() { 100 } else { 12 };
+        let build = |sorter: &mut Sorter, (slab, (rows, _)): (u32, (Range<u32>, _))| {
+            let between = [rows.start, rows.end - 1];
+            sorter.runs.clear();
+            if let Some(Placing { positions, .. }) = placing {
+                sorter.spare.clear();
+                fetch(with_neighbours(&rows), &mut sorter.spare);
+                shore_cells(&sorter.spare, rows, positions, work, &mut sorter.runs)?;
+            } else {
+                fetch(rows, &mut sorter.runs);
+            }
+            sorter.sort(groups, placing.is_some());
+            Ok(Slab::new(slab, &sorter.runs, between, groups, placing, |_| 0))
+        };
+        let built = work.map_with((0..).zip(slabs), cost, Sorter::default, build)?;
+        let tree = Tree::default();
+        Self { slabs: Vec::new(), leaves: Vec::new(), tree, work, groups, placing, runs }
+            .with(built, |_| {})
+    }
+
+    /// The same runs, where each island that `is_large` has a subtree of its own in each square of
+    /// 2 to the power of `bits` cells a side. A search can then skip one island and not another.
+    pub fn separated(self, is_large: impl Fn(u32) -> bool + Sync, bits: u32) -> Result<Self> {
+        self.work.reserve(150 * self.runs, "searching for gaps")?;
+        let kind = |owner: u32| if owner > 0 && is_large(owner) { owner } else { 0 };
+        let built = self.work.map((0..).zip(&self.slabs), 30 * self.runs, |(number, slab)| {
+            let mut runs: Vec<_> = slab.runs().collect();
+            runs.sort_by_key(|run| kind(run.owner));
+            let kind = |run: &IslandRun| kind(run.owner);
+            Ok(Slab::new(number, &runs, slab.between, self.groups, self.placing, kind))
+        })?;
+        self.with(built, |leaves| {
+            let key = |entry: &Entry| (place(entry, bits), kind(entry.owner));
+            leaves.sort_by_cached_key(|(entry, _)| key(entry));
+            for (number, leaves) in (1..).zip(leaves.chunk_by_mut(|a, b| key(&a.0) == key(&b.0))) {
+                leaves.iter_mut().for_each(|(entry, _)| entry.subtree = number);
+            }
+        })
+    }
+
+    /// With these slabs, whose leaves are numbered in the order that `arrange` leaves them in.
+    fn with(self, built: Built, arrange: impl FnOnce(&mut [(Entry, Leaf)])) -> Result<Self> {
+        let count = built.iter().map(|(_, leaves)| leaves.len() as u64).sum::<u64>();
+        let bytes = if self.placing.is_some() { 300 } else { 150 };
+        self.work.reserve(bytes * count, "searching for gaps")?;
         let (slabs, leaves): (Vec<_>, Vec<_>) = built.into_iter().unzip();
-        let numbered = |(leaf, &(entry, _))| Entry { leaf, ..entry };
-        let mut entries: Vec<Entry> = (0..).zip(leaves.iter().flatten()).map(numbered).collect();
-        sort_by_small_key(&mut entries, &mut Vec::new(), groups.count as usize, |entry| {
-            entry.group
-        });
-        let leaves = leaves.iter().flatten().map(|&(_, leaf)| leaf).collect();
-        Ok(Self { slabs, leaves, tree: Tree::new(&entries), work, abutting: groups.abutting, runs })
+        let mut leaves = leaves.concat();
+        if self.placing.is_some() {
+            leaves.iter_mut().for_each(|(entry, _)| entry.tier = place(entry, SQUARE_BITS) as u32);
+            leaves.sort_by_key(|(entry, _)| entry.tier);
+        }
+        arrange(&mut leaves);
+        let numbered = |(leaf, (entry, at))| (Entry { leaf, ..entry }, at);
+        let (mut entries, leaves): (Vec<Entry>, Vec<Leaf>) =
+            (0..).zip(leaves).map(numbered).unzip();
+        let groups = self.groups.count as usize;
+        sort_by_small_key(&mut entries, &mut Vec::new(), groups, |entry| entry.group);
+        let ball = |leaf: &Leaf| Some(slabs[leaf.slab as usize].balls.get(leaf.index as usize)?.1);
+        let tree = Tree::new(&entries, &leaves.iter().map_while(ball).collect::<Vec<_>>());
+        Ok(Self { slabs, leaves, tree, ..self })
     }
 
     #[inline(always)]
     pub fn lanes(&self, leaf: u32) -> Lanes<'_> {
-        let Leaf { slab, start, len } = self.leaves[leaf as usize];
-        let Slab { rows, lefts, rights, owners, between } = &self.slabs[slab as usize];
-        let start = start as usize;
-        Lanes {
-            rows: Lanes::slice(rows, start),
-            lefts: Lanes::slice(lefts, start),
-            rights: Lanes::slice(rights, start),
-            owners: Lanes::slice(owners, start),
-            used: (1 << len) - 1,
-            between: *between,
-        }
+        self.leaves[leaf as usize].lanes(&self.slabs)
+    }
+
+    pub fn into_shore(self) -> Shore {
+        Shore { slabs: self.slabs, leaves: self.leaves, tree: self.tree }
     }
 
     /// For each slab, a cost that no gap from it is below.
@@ -123,7 +169,7 @@ impl<'a> RunTree<'a> {
         self.slabs
             .iter()
             .map(|Slab { between: [top, bottom], .. }| {
-                metric.floor(*top..bottom + 1, self.abutting)
+                metric.floor(*top..bottom + 1, self.groups.abutting)
             })
             .collect()
     }
@@ -141,7 +187,7 @@ impl<'a> RunTree<'a> {
         let leaves = self.leaves.len();
         self.work.begin("measuring gaps", Some(leaves as u64));
         let size = (leaves / 16).clamp(32, BATCH);
-        self.work.map((0..leaves).step_by(size), 20 * self.runs, |first| {
+        self.work.map((0..leaves).step_by(size), 400 * leaves as u64, |first| {
             let batch = first as u32..leaves.min(first + size) as u32;
             self.work.advance(batch.len() as u64);
             search(batch)
@@ -156,10 +202,8 @@ impl<'a> RunTree<'a> {
         })?;
         let (slabs, leaves) = (&self.slabs, &self.leaves);
         self.tree.reassign(|leaf| {
-            let Leaf { slab, start, len } = leaves[leaf as usize];
-            sole_owner(
-                slabs[slab as usize].owners[start as usize..][..len as usize].iter().copied(),
-            )
+            let Leaf { slab, start, len, .. } = leaves[leaf as usize];
+            &slabs[slab as usize].owners[start as usize..][..len as usize]
         });
         Ok(())
     }
@@ -186,106 +230,10 @@ pub(crate) fn runs_of(islands: &Islands, row: u32) -> impl Iterator<Item = Islan
     islands.row(row).iter().map(run)
 }
 
-/// Cuts rows, given with their numbers of runs, into slabs: the rows and the runs of each.
-fn slabs(rows: impl Iterator<Item = (u32, usize)>) -> Vec<(Range<u32>, Range<usize>)> {
-    let mut slabs: Vec<(Range<u32>, Range<usize>)> = Vec::new();
-    for (row, count) in rows.filter(|&(_, count)| count > 0) {
-        match slabs.last_mut() {
-            Some((rows, runs))
-                if runs.len() < SLAB_RUNS
-                    || (row - rows.start < SLAB_ROWS && runs.len() < 1 << 22) =>
-            {
-                rows.end = row + 1;
-                runs.end += count;
-            }
-            last => {
-                let first = last.map_or(0, |(_, runs)| runs.end);
-                slabs.push((row..row + 1, first..first + count));
-            }
-        }
-    }
-    slabs
-}
-
-impl Slab {
-    fn new(runs: &[IslandRun], between: [u32; 2]) -> Self {
-        fn field<T: Default + Copy>(runs: &[IslandRun], get: impl Fn(&IslandRun) -> T) -> Vec<T> {
-            runs.iter().map(get).chain([T::default(); LANES]).collect()
-        }
-        Self {
-            rows: field(runs, |run| run.row as i32),
-            lefts: field(runs, |run| run.left as i32),
-            rights: field(runs, |run| run.right as i32),
-            owners: field(runs, |run| run.owner),
-            between,
-        }
-    }
-}
-
-#[derive(Default)]
-struct Sorter {
-    runs: Vec<IslandRun>,
-    spare: Vec<IslandRun>,
-}
-
-impl Sorter {
-    /// Sorts by group, then column, then row, and drops the islands that have no group.
-    fn sort(&mut self, groups: &Groups) {
-        let Self { runs, spare } = self;
-        let width = runs.iter().map(|run| run.right).max().unwrap_or(0) as usize;
-        let shift = COLUMN_BITS.max((width / runs.len().max(1) + 1).ilog2());
-        sort_by_small_key(runs, spare, (width >> shift) + 1, |run| {
-            run.left.midpoint(run.right) >> shift
-        });
-        if groups.is_by_class() {
-            let group = |run: &IslandRun| groups.get(run.owner).unwrap_or(groups.count);
-            sort_by_small_key(runs, spare, groups.count as usize + 1, group);
-            runs.truncate(runs.partition_point(|run| group(run) < groups.count));
-        }
-    }
-}
-
-/// A stable sort by keys below `limit`: by counting, unless the keys far outnumber the items.
-fn sort_by_small_key<T: Copy + Default>(
-    items: &mut Vec<T>,
-    spare: &mut Vec<T>,
-    limit: usize,
-    key: impl Fn(&T) -> u32,
-) {
-    if limit <= 1 {
-        return;
-    }
-    if limit > 8 * items.len() {
-        return items.sort_by_key(key);
-    }
-    let mut places = vec![0u32; limit];
-    items.iter().for_each(|item| places[key(item) as usize] += 1);
-    places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
-    spare.resize(items.len(), T::default());
-    for item in &*items {
-        let place = &mut places[key(item) as usize];
-        spare[*place as usize] = *item;
-        *place += 1;
-    }
-    std::mem::swap(items, spare);
-}
-
-fn cut_leaves(slab: u32, runs: &[IslandRun], groups: &Groups) -> Vec<(Entry, Leaf)> {
-    let mut leaves = Vec::with_capacity(runs.len() / LANES + 1);
-    let mut start = 0;
-    while let Some(first) = runs.get(start) {
-        let group = groups.get(first.owner);
-        let mut leaf = &runs[start..runs.len().min(start + LANES)];
-        if groups.get(leaf[leaf.len() - 1].owner) != group {
-            leaf = &leaf[..leaf.partition_point(|run| groups.get(run.owner) == group)];
-        }
-        let extent = leaf.iter().map(IslandRun::extent).fold(first.extent(), Extent::union);
-        let owner = sole_owner(leaf.iter().map(|run| run.owner));
-        let entry = Entry { extent, owner, group: group.unwrap_or_default(), tier: slab, leaf: 0 };
-        leaves.push((entry, Leaf { slab, start: start as u32, len: leaf.len() as u32 }));
-        start += leaf.len();
-    }
-    leaves
+/// The place of a leaf's square, of 2 to the power of `bits` cells a side, on a curve through all.
+fn place(entry: &Entry, bits: u32) -> u64 {
+    let corner = entry.extent.corner();
+    hilbert(corner.col >> bits, corner.row >> bits, 31 - bits)
 }
 
 impl IslandRun {

@@ -1,7 +1,7 @@
 //! Lengths and areas on an ellipsoid.
 
 use super::{CellShape, Ellipsoid, Parallel};
-use crate::{Error, Result};
+use crate::{Error, Grid, Result};
 
 impl Parallel {
     /// The square of the straight line, through the ellipsoid, to a point on `other` whose
@@ -90,6 +90,11 @@ impl Globe {
     #[inline]
     pub fn ellipsoid(&self) -> &Ellipsoid {
         &self.ellipsoid
+    }
+
+    /// Whether a grid wraps, and its last column lies on the meridian of its first.
+    pub(crate) fn repeats_a_column(&self, grid: Grid) -> bool {
+        grid.wrap && (f64::from(grid.cols) - 1.0 - 360.0 / self.column_degrees).abs() < 0.5
     }
 
     /// The parallel through the centres of `row`.

@@ -1,6 +1,6 @@
 //! How lengths and areas are measured.
 
-use crate::{Error, Grid, Ground, Result, Surface};
+use crate::{Error, Grid, Ground, Projected, Result, Surface};
 
 /// How length is measured.
 #[derive(Clone, Debug, Default)]
@@ -29,10 +29,18 @@ impl Metric {
         }
     }
 
+    /// The projected surface that lengths are measured on, if they are.
+    pub fn projected(&self) -> Option<&Projected> {
+        match self.ground()?.surface() {
+            Surface::Projected(projected) => Some(projected),
+            _ => None,
+        }
+    }
+
     /// Fails if the metric does not fit the map.
     pub(crate) fn check(&self, grid: Grid) -> Result<()> {
         let Self::Euclidean(ground) = self else { return Ok(()) };
-        if let Surface::Projected(projected) = ground.surface()
+        if let Some(projected) = self.projected()
             && let [rows, cols] = projected.size()
             && [rows, cols] != [grid.rows, grid.cols]
         {

@@ -8,6 +8,7 @@ mod members;
 mod numbering;
 mod objects;
 mod paint;
+mod rim;
 mod row;
 mod select;
 
@@ -19,6 +20,7 @@ pub use label::{Grouping, Rules};
 pub use members::{Members, Run};
 pub use numbering::Numbering;
 use objects::Pieces;
+pub(crate) use rim::{Neighbour, rim_of};
 pub use row::{Row, Span};
 
 use crate::{Cell, Grid, Message, Work};

@@ -44,7 +44,8 @@ pub fn bridge(islands: &Islands, metric: &Metric, rule: GapRule) -> Result<Optio
     let grid = islands.grid();
     let groups = Groups::of(islands, rule).paired()?;
     let gap_metric = GapMetric::new(metric, rule, grid)?;
-    let shortest_above = |rows| shortest(&RunTree::of(islands, rows, &groups)?, &gap_metric);
+    let shortest_above =
+        |rows| shortest(&RunTree::of(islands, rows, &groups, gap_metric.placing())?, &gap_metric);
     let bridge_over = |gap| Bridge::new(gap, &gap_metric, grid, islands.work());
 
     // On a busy map the first few rows hold a gap that nothing can beat.

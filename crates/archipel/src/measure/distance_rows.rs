@@ -38,27 +38,23 @@ pub fn straight_distances<'a>(
     with_nearest: bool,
 ) -> Result<Box<dyn DistanceRows + 'a>> {
     let prepare = if with_nearest { DistanceMap::with_nearest } else { DistanceMap::new };
-    let of = if matches!(metric, Metric::Steps) { DistanceType::U32 } else { DistanceType::F32 };
-    Ok(Box::new(Straight(prepare(islands, metric)?, of)))
+    Ok(Box::new(prepare(islands, metric)?))
 }
 
-struct Straight<'a>(DistanceMap<'a>, DistanceType);
-
-impl DistanceRows for Straight<'_> {
+impl DistanceRows for DistanceMap<'_> {
     fn distance_type(&self) -> DistanceType {
-        self.1
+        if self.is_in_steps() { DistanceType::U32 } else { DistanceType::F32 }
+    }
+
+    fn may_be_unreached(&self) -> bool {
+        self.has_unreached()
     }
 
     fn band_rows(&self) -> u32 {
-        self.0.band_rows()
+        self.band_rows()
     }
 
     fn fill(&self, first_row: u32, bits: &mut [u32], nearest: Option<&mut [u32]>) -> Result<()> {
-        match self.1 {
-            DistanceType::F32 => {
-                self.0.fill::<f32>(first_row, bytemuck::cast_slice_mut(bits), nearest)
-            }
-            _ => self.0.fill(first_row, bits, nearest),
-        }
+        self.fill_bits(first_row, bits, nearest)
     }
 }

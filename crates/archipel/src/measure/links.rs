@@ -71,7 +71,7 @@ pub fn find_links(
     let (which, grid) = (which.checked()?, islands.grid());
     let groups = Groups::of(islands, rule).paired()?;
     let gap_metric = GapMetric::new(metric, rule, grid)?;
-    let run_tree = RunTree::of(islands, grid.rows, &groups)?;
+    let run_tree = RunTree::of(islands, grid.rows, &groups, gap_metric.placing())?;
     let gaps = match which {
         Links::Within(distance) => {
             within(run_tree, &gap_metric, islands.count(), gap_metric.cost_within(distance))?
@@ -101,7 +101,10 @@ pub fn nearest_islands(
 ) -> Result<Vec<Option<Link>>> {
     let (grid, groups) = (islands.grid(), Groups::of(islands, rule));
     let gap_metric = GapMetric::new(metric, rule, grid)?;
-    let gaps =
-        nearest_of_each(&RunTree::of(islands, grid.rows, &groups)?, &gap_metric, islands.count())?;
+    let gaps = nearest_of_each(
+        &RunTree::of(islands, grid.rows, &groups, gap_metric.placing())?,
+        &gap_metric,
+        islands.count(),
+    )?;
     Ok(gaps.into_iter().map(|gap| Some(Link::of(&gap?, &gap_metric))).collect())
 }

@@ -18,7 +18,7 @@ pub use cost::{
 pub use diameter::{
     Diameter, DiameterSearch, IslandDiameter, diameter, diameter_observed, diameters,
 };
-pub use distance::{Distance, DistanceMap};
+pub use distance::{Distance, DistanceMap, Interior, interiors};
 pub use distance_rows::{DistanceRows, DistanceType, straight_distances};
 pub(crate) use links::links_of;
 pub use links::{Link, Links, find_links, nearest_islands};

@@ -116,7 +116,7 @@ impl Atlas {
         for gap in &findings.gaps {
             nearest[gap.owners[0] as usize - 1] = Some(Link::of(gap, &gap_metric));
         }
-        let shapes = shapes_of(tallies, metric, grid.cols);
+        let shapes = shapes_of(tallies, metric, *grid);
         let mut table = Table::of_shapes(&self.numbering, &shapes, metric, work)?;
         table.note = self.groups().refusal();
         if table.note.is_some() {

@@ -182,13 +182,14 @@ impl Tiling {
             let (shared, tally) =
                 (a.start.max(b.start)..a.end.min(b.end), &mut region.tallies[part_a as usize]);
             match seam {
-                Seam::Row => tally.share(weights.of(beyond.top as u32), shared.len() as u32, 0),
-                Seam::Column => shared.for_each(|row| tally.share(weights.of(row), 0, 1)),
+                Seam::Row => tally.share([weights.top(beyond.top as u32, shared), 0]),
+                Seam::Column => shared
+                    .for_each(|row| tally.share([0, weights.left_side(row, beyond.left as u32)])),
             }
         });
     }
 
-    fn weights(&self, extent: Extent) -> Weights {
-        Weights::new(&self.metric, extent.top as u32..extent.bottom as u32 + 1)
+    fn weights(&self, extent: Extent) -> Weights<'_> {
+        Weights::new(&self.metric, self.grid, extent.top as u32..extent.bottom as u32 + 1)
     }
 }

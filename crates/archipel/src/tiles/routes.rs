@@ -8,8 +8,8 @@ use super::{Atlas, Findings, Wanted, region::Part};
 use crate::{
     Cell, Result,
     gaps::{
-        Entry, Extent, GapMetric, Groups, IslandRun, MIXED, Node, RunTree, Tree, Visitor, limit,
-        nearest_of_each,
+        Bounds, Entry, Extent, GapMetric, Groups, IslandRun, MIXED, Node, RunTree, Tree, Visitor,
+        limit, nearest_of_each,
     },
     simd::vectorized,
 };
@@ -56,7 +56,14 @@ impl Atlas {
                     .filter(|&leaf| leaf >= first_leaf)
                     .unwrap_or_else(|| {
                         let leaf = entries.len() as u32;
-                        entries.push(Entry { extent, owner, group, tier: place.top as u32, leaf });
+                        entries.push(Entry {
+                            extent,
+                            owner,
+                            group,
+                            subtree: 0,
+                            tier: place.top as u32,
+                            leaf,
+                        });
                         tile_of_leaf.push(tile);
                         leaf
                     });
@@ -66,8 +73,10 @@ impl Atlas {
                 entry.owner = if entry.owner == owner { owner } else { MIXED };
             }
         }
+        let placed = entries.iter().filter(|_| gap_metric.placing().is_some());
+        let balls: Vec<_> = placed.map(|entry| gap_metric.bounds(entry.extent).ball).collect();
         entries.sort_by_key(|entry| entry.group);
-        let (tree, mut stack) = (Tree::new(&entries), Vec::new());
+        let (tree, mut stack) = (Tree::new(&entries, &balls), Vec::new());
 
         let mut routes = Vec::new();
         for (tile, (place, parts)) in self.tiles.iter().enumerate() {
@@ -78,7 +87,7 @@ impl Atlas {
                 let reach = reaches[owner as usize - 1];
                 let mut in_reach = LeavesInReach {
                     gap_metric: &gap_metric,
-                    extent,
+                    from: gap_metric.bounds(extent),
                     owner,
                     reach,
                     leaves: Vec::new(),
@@ -130,8 +139,8 @@ impl Atlas {
         };
         let mut cells: Vec<IslandRun> =
             self.parts.iter().zip(&self.island_of_part).map(first_cell).collect();
-        cells.sort_by_key(|cell| cell.row);
-        let run_tree = RunTree::from_runs(&cells, groups, &self.tiling.work)?;
+        cells.sort_by_key(|cell| (cell.row, cell.left));
+        let run_tree = RunTree::from_runs(&cells, groups, gap_metric.placing(), &self.tiling.work)?;
         let rough = nearest_of_each(&run_tree, gap_metric, self.count())?;
 
         let mut reaches = vec![f64::INFINITY; count];
@@ -150,15 +159,15 @@ impl Atlas {
 /// Looks for the leaves that may hold another island within reach of one part.
 struct LeavesInReach<'a> {
     gap_metric: &'a GapMetric<'a>,
-    extent: Extent,
+    from: Bounds,
     owner: u32,
     reach: f64,
     leaves: Vec<u32>,
 }
 
 impl Visitor for LeavesInReach<'_> {
-    fn enter(&mut self, node: &Node, _: u64) -> u64 {
-        (node.owner != self.owner && self.gap_metric.bound(self.extent, node.extent) <= self.reach)
+    fn enter(&mut self, node: &Node, bounds: Bounds, _: u64) -> u64 {
+        (node.owner != self.owner && self.gap_metric.bound_between(self.from, bounds) <= self.reach)
             .into()
     }
 

@@ -94,12 +94,11 @@ impl Tiling {
     /// The runs that a tile sends out. `numbers` are its [`Atlas::numbers`](super::Atlas::numbers).
     pub fn outbox(&self, runs: &Runs, numbers: &[u32], dispatch: &Dispatch) -> Result<Outbox> {
         let gap_metric = self.gap_metric()?;
+        let targets: Vec<_> = dispatch.targets.iter().map(|&to| gap_metric.reaches(to)).collect();
         let leaving = |(run, part): (IslandRun, usize)| {
             let reach = dispatch.reaches.get(part).copied().flatten()?;
-            let is_near = dispatch
-                .targets
-                .iter()
-                .any(|&target| gap_metric.bound(run.extent(), target) <= reach);
+            let bounds = gap_metric.bounds(run.extent());
+            let is_near = targets.iter().any(|reaches| reaches(bounds, reach));
             is_near.then(|| Visitor { run, class: runs.classes[part], reach })
         };
         Ok(Outbox(runs.numbered(numbers)?.filter_map(leaving).collect()))
@@ -115,27 +114,28 @@ impl Tiling {
     ) -> Result<Findings> {
         let gap_metric = self.gap_metric()?;
         let (mut list, mut parties) = (Vec::new(), Vec::new());
+        let reaches_tile = gap_metric.reaches(runs.extent);
         for Outbox(visitors) in inbox {
             let mut party = None;
             for visitor in visitors.iter().filter(|visitor| {
-                gap_metric.bound(visitor.run.extent(), runs.extent) <= visitor.reach
+                reaches_tile(gap_metric.bounds(visitor.run.extent()), visitor.reach)
             }) {
                 let (extent, reach) = party.unwrap_or((visitor.run.extent(), 0.0));
                 party = Some((extent.union(visitor.run.extent()), visitor.reach.max(reach)));
                 list.push((visitor.run, visitor.class));
             }
-            parties.extend(party);
+            parties.extend(party.map(|(extent, reach)| (gap_metric.reaches(extent), reach)));
         }
         let is_wanted = |(run, _): &(IslandRun, usize)| {
-            inbox.is_empty()
-                || parties
-                    .iter()
-                    .any(|&(party, reach)| gap_metric.bound(run.extent(), party) <= reach)
+            inbox.is_empty() || {
+                let bounds = gap_metric.bounds(run.extent());
+                parties.iter().any(|(reaches, reach)| reaches(bounds, *reach))
+            }
         };
         list.extend(
             runs.numbered(numbers)?.filter(is_wanted).map(|(run, part)| (run, runs.classes[part])),
         );
-        list.sort_by_key(|(run, _)| run.row);
+        list.sort_by_key(|(run, _)| (run.row, run.left));
 
         // The searches want owners numbered densely.
         let (mut owners, mut islands, mut classes) = (HashMap::default(), vec![0], Vec::new());
@@ -149,7 +149,7 @@ impl Tiling {
         };
         let list: Vec<IslandRun> = list.into_iter().map(renumbered).collect();
         let groups = Groups::by_class(&classes, self.rule);
-        let run_tree = RunTree::from_runs(&list, &groups, &self.work)?;
+        let run_tree = RunTree::from_runs(&list, &groups, gap_metric.placing(), &self.work)?;
         let mut gaps = match wanted {
             Wanted::Within(distance) => {
                 within(run_tree, &gap_metric, groups.islands, gap_metric.cost_within(distance))?

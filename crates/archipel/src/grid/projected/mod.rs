@@ -5,25 +5,21 @@
 //! still have none, as at a pole or on the Earth's outline, ask the projection itself. A patch is
 //! made when it is first used.
 
+mod bounds;
 mod outline;
+mod patch;
 mod polynomial;
+mod sizes;
 
 use std::{fmt, ops::Range, sync::OnceLock};
 
+pub(crate) use bounds::CORNERS;
 use outline::Outline;
-use polynomial::{NODES, Polynomial};
+pub(crate) use patch::MOST_NEIGHBOUR_ROWS;
+use patch::{LEAST_LEVEL, Patch, Smooth, Square};
 
-use super::{Ellipsoid, Position, chord_squared};
-use crate::{Cell, Result, Work};
-
-/// The base-2 logarithm of the side of the smallest patch.
-const LEAST_LEVEL: u32 = 2;
-
-/// How far a polynomial may miss, as a share of a cell's shortest extent.
-const TOLERANCE: f64 = 2e-5;
-
-/// Projections that are inverted by iteration are noisy by up to so many metres.
-const NOISE: f64 = 1e-3;
+use super::{CellPositions, Ellipsoid, Position, chord_squared};
+use crate::{Cell, Result, Work, simd::vectorized};
 
 type LonLat = dyn Fn(f64, f64) -> Option<[f64; 2]> + Send + Sync;
 
@@ -38,47 +34,6 @@ pub struct Projected {
     /// The largest patches, row by row, and the base-2 logarithm of their side.
     patches: Vec<OnceLock<Patch>>,
     level: u32,
-}
-
-enum Patch {
-    Smooth(Box<Polynomial<3>>),
-    Quartered(Box<[OnceLock<Patch>; 4]>),
-    Rough,
-}
-
-/// The cells of a patch.
-#[derive(Clone, Copy)]
-struct Square {
-    corner: Cell,
-    level: u32,
-}
-
-impl Square {
-    #[inline(always)]
-    fn around(cell: Cell, level: u32) -> Self {
-        Self { corner: Cell::new(cell.row >> level << level, cell.col >> level << level), level }
-    }
-
-    #[inline(always)]
-    fn side(self) -> u32 {
-        1 << self.level
-    }
-
-    /// A point as `[y, x]`, which are from -1 to 1 inside the square.
-    #[inline(always)]
-    fn local(self, [row, col]: [f64; 2]) -> [f64; 2] {
-        let scale = 2.0 / f64::from(self.side());
-        let local = |at: f64, first: u32| (at + 0.5 - f64::from(first)) * scale - 1.0;
-        [local(row, self.corner.row), local(col, self.corner.col)]
-    }
-
-    /// The reverse of [`local`](Self::local).
-    fn point(self, [y, x]: [f64; 2]) -> [f64; 2] {
-        let at = |at: f64, first: u32| {
-            f64::from(first) - 0.5 + (at + 1.0) * f64::from(self.side()) / 2.0
-        };
-        [at(y, self.corner.row), at(x, self.corner.col)]
-    }
 }
 
 /// The lengths of the moves from a cell to the neighbours after it. The other four are those
@@ -142,12 +97,10 @@ impl Projected {
     /// The position of a point of the map, unless it is off the Earth.
     #[inline]
     pub fn position(&self, point: [f64; 2]) -> Option<Position> {
-        let within = |at: f64, count: u32| ((at + 0.5) as u32).min(count.saturating_sub(1));
-        let cell = Cell::new(within(point[0], self.rows), within(point[1], self.cols));
-        match self.patch(cell) {
-            (square, Some(polynomial)) => {
+        match self.patch(self.cell_at(point)) {
+            (square, Some(smooth)) => {
                 let [y, x] = square.local(point);
-                Some(polynomial.row(y).at(x))
+                Some(smooth.positions.row(y).at(x))
             }
             (_, None) => self.project(point),
         }
@@ -156,21 +109,13 @@ impl Projected {
     /// Writes the positions of the centres of `first` and the cells after it in its row, at about a
     /// nanosecond each. Those off the Earth are NaN.
     pub fn positions(&self, first: Cell, positions: &mut [Position]) {
-        positions.fill([f64::NAN; 3]);
-        let (row, end) = (f64::from(first.row), first.col + positions.len() as u32);
-        for cols in self.on_earth(first.row) {
-            let mut col = cols.start.max(first.col);
-            while col < cols.end.min(end) {
-                let (square, polynomial) = self.patch(Cell::new(first.row, col));
-                let part = col..(square.corner.col + square.side()).min(cols.end).min(end);
-                let curve = polynomial.map(|of| of.row(square.local([row, 0.0])[0]));
-                col = part.end;
-                for col in part {
-                    positions[(col - first.col) as usize] = match &curve {
-                        Some(curve) => curve.at(square.local([row, col.into()])[1]),
-                        None => self.project([row, col.into()]).unwrap_or([f64::NAN; 3]),
-                    };
-                }
+        let [mut x, mut y, mut z] = [[0.0; 66]; 3];
+        for (positions, col) in positions.chunks_mut(x.len()).zip((first.col..).step_by(x.len())) {
+            let axes = [&mut x, &mut y, &mut z].map(|axis| &mut axis[..positions.len()]);
+            self.along_row(Cell::new(first.row, col), axes);
+            for (index, position) in positions.iter_mut().enumerate() {
+                *position =
+                    if x[index].is_nan() { [f64::NAN; 3] } else { [x[index], y[index], z[index]] };
             }
         }
     }
@@ -227,103 +172,115 @@ impl Projected {
         }
     }
 
-    /// The area of a cell in square metres, which is 0 off the Earth.
-    pub fn area(&self, cell: Cell) -> f64 {
-        self.slopes([cell.row.into(), cell.col.into()]).map_or(0.0, parallelogram)
-    }
-
-    /// The lengths of a cell's top, bottom, left and right sides, which are 0 off the Earth.
-    pub fn sides(&self, cell: Cell) -> [f64; 4] {
-        let centre = [f64::from(cell.row), f64::from(cell.col)];
-        [(-0.5, 0.0, 1), (0.5, 0.0, 1), (0.0, -0.5, 0), (0.0, 0.5, 0)].map(
-            |(down, right, along)| {
-                let slopes = self.slopes([centre[0] + down, centre[1] + right]);
-                slopes.or_else(|| self.slopes(centre)).map_or(0.0, |slopes| length(slopes[along]))
-            },
-        )
-    }
-
-    /// How the position changes for each row, and for each column.
-    fn slopes(&self, point: [f64; 2]) -> Option<[Position; 2]> {
-        const STEP: f64 = 1.0 / 64.0;
-        let here = self.position(point)?;
-        let slope = |[down, right]: [f64; 2]| {
-            let [before, after] = [-STEP, STEP]
-                .map(|step| self.position([point[0] + step * down, point[1] + step * right]));
-            let span = STEP * (before.iter().chain(&after).count().max(1) as f64);
-            let (before, after) = (before.unwrap_or(here), after.unwrap_or(here));
-            std::array::from_fn(|axis| (after[axis] - before[axis]) / span)
-        };
-        Some([slope([1.0, 0.0]), slope([0.0, 1.0])])
-    }
-
     fn project(&self, [row, col]: [f64; 2]) -> Option<Position> {
         (self.lon_lat)(row, col).map(|angles| self.ellipsoid.position(angles))
     }
 
-    /// The patch that holds `cell`, and its polynomial if it has one.
+    /// The cell that holds a point, or the nearest on the map.
     #[inline(always)]
-    fn patch(&self, cell: Cell) -> (Square, Option<&Polynomial<3>>) {
-        let mut level = self.level;
-        let index = (cell.row >> level) * ((self.cols >> level) + 1) + (cell.col >> level);
-        let mut slot = &self.patches[index as usize];
+    fn cell_at(&self, [row, col]: [f64; 2]) -> Cell {
+        let within = |at: f64, count: u32| ((at + 0.5) as u32).min(count.saturating_sub(1));
+        Cell::new(within(row, self.rows), within(col, self.cols))
+    }
+
+    /// The patch that holds `cell`, and its polynomials if it has them.
+    #[inline(always)]
+    fn patch(&self, cell: Cell) -> (Square, Option<&Smooth>) {
+        let (mut slot, mut level) = (self.largest(cell), self.level);
         loop {
             let square = Square::around(cell, level);
-            match slot.get_or_init(|| self.make_patch(square)) {
-                Patch::Smooth(polynomial) => return (square, Some(polynomial)),
+            match self.made(slot, square) {
+                Patch::Smooth(smooth) => return (square, Some(smooth)),
                 Patch::Rough => return (square, None),
                 Patch::Quartered(quarters) => {
                     level -= 1;
-                    slot =
-                        &quarters[(2 * (cell.row >> level & 1) + (cell.col >> level & 1)) as usize];
+                    let quarter = 2 * (cell.row >> level & 1) + (cell.col >> level & 1);
+                    slot = &quarters.patches[quarter as usize];
                 }
             }
         }
     }
 
-    #[cold]
-    fn make_patch(&self, square: Square) -> Patch {
-        match self.fit(square) {
-            Some(polynomial) => Patch::Smooth(Box::new(polynomial)),
-            None if square.level > LEAST_LEVEL => Patch::Quartered(Box::default()),
-            None => Patch::Rough,
-        }
+    #[inline(always)]
+    fn largest(&self, cell: Cell) -> &OnceLock<Patch> {
+        let [row, col, last_col] = [cell.row, cell.col, self.cols].map(|at| at >> self.level);
+        &self.patches[(row * (last_col + 1) + col) as usize]
     }
 
-    /// The polynomial for a square, if all of that is on the Earth and one fits.
-    fn fit(&self, square: Square) -> Option<Polynomial<3>> {
-        let at = |y, x| self.project(square.point([y, x]));
-        let mut values = [[[0.0; 3]; 5]; 5];
-        // The corners first, which are the likeliest to be off the Earth.
-        for row in [0, 4, 1, 2, 3] {
-            for col in [0, 4, 1, 2, 3] {
-                values[row][col] = at(NODES[row], NODES[col])?;
-            }
-        }
-        let polynomial = Polynomial::through(values);
-        let slopes =
-            [(values[4][2], values[0][2]), (values[2][4], values[2][0])].map(|(to, from)| {
-                std::array::from_fn(|axis| (to[axis] - from[axis]) / f64::from(square.side()))
-            });
-        let shortest = parallelogram(slopes) / length(slopes[0]).max(length(slopes[1]));
-        let tolerance = NOISE.max(TOLERANCE * shortest);
-        // Between the nodes, where it misses most.
-        for [y, x] in [[-0.9, -0.38], [-0.38, 0.9], [0.9, 0.38], [0.38, -0.9]] {
-            if chord_squared(polynomial.row(y).at(x), at(y, x)?) > tolerance * tolerance {
-                return None;
-            }
-        }
-        Some(polynomial)
+    #[inline(always)]
+    fn made<'a>(&self, slot: &'a OnceLock<Patch>, square: Square) -> &'a Patch {
+        slot.get_or_init(|| Patch::new(square, |point| self.project(point)))
     }
 }
 
-fn length(vector: Position) -> f64 {
-    chord_squared(vector, [0.0; 3]).sqrt()
+impl CellPositions for Projected {
+    fn ellipsoid(&self) -> &Ellipsoid {
+        &self.ellipsoid
+    }
+
+    fn on_earth(&self, row: u32) -> &[Range<u32>] {
+        self.outline.row(row)
+    }
+
+    fn along_row(&self, first: Cell, [x, y, z]: [&mut [f64]; 3]) {
+        let (row, end) = (f64::from(first.row), first.col + x.len() as u32);
+        let mut done = 0;
+        vectorized!(_ => for cols in self.on_earth(first.row) {
+            let mut col = cols.start.max(first.col);
+            while col < cols.end.min(end) {
+                let (square, smooth) = self.patch(Cell::new(first.row, col));
+                let stop = square.end().min(cols.end).min(end);
+                let part = (col - first.col) as usize..(stop - first.col) as usize;
+                x[done..part.start].fill(f64::NAN);
+                done = part.end;
+                let (x, y, z) = (&mut x[part.clone()], &mut y[part.clone()], &mut z[part]);
+                let at = |index: usize| [row, f64::from(col as i32 + index as i32)];
+                if let Some(smooth) = smooth {
+                    let curve = smooth.positions.row(square.local(at(0))[0]);
+                    for index in 0..x.len() {
+                        [x[index], y[index], z[index]] = curve.at(square.local(at(index))[1]);
+                    }
+                } else {
+                    for index in 0..x.len() {
+                        [x[index], y[index], z[index]] = self.project(at(index)).unwrap_or([f64::NAN; 3]);
+                    }
+                }
+                col = stop;
+            }
+        });
+        x[done..].fill(f64::NAN);
+    }
+
+    fn of_cells(&self, cells: &[Cell; 16]) -> [[f64; 16]; 3] {
+        let [mut x, mut y, mut z] = [[0.0; 16]; 3];
+        let (square, smooth) = self.patch(cells[0]);
+        let apart = |cell: &Cell| (cell.row ^ cells[0].row) | (cell.col ^ cells[0].col);
+        match smooth.filter(|_| cells.iter().fold(0, |all, cell| all | apart(cell)) < square.side())
+        {
+            Some(smooth) => vectorized!(_ => for lane in 0..16 {
+                let [down, across] = square.local(point(cells[lane]));
+                [x[lane], y[lane], z[lane]] = smooth.positions.row(down).at(across);
+            }),
+            None => {
+                for lane in 0..16 {
+                    [x[lane], y[lane], z[lane]] =
+                        self.position(point(cells[lane])).unwrap_or_default();
+                }
+            }
+        }
+        [x, y, z]
+    }
+
+    fn neighbourhood(&self, cell: Cell) -> (Option<[u32; 2]>, u32) {
+        let (square, smooth) = self.patch(cell);
+        (smooth.and_then(|smooth| smooth.neighbourhood), square.end())
+    }
 }
 
-/// The area that two vectors span.
-fn parallelogram([a, b]: [Position; 2]) -> f64 {
-    length([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
+/// A cell's centre.
+#[inline(always)]
+fn point(cell: Cell) -> [f64; 2] {
+    [f64::from(cell.row as i32), f64::from(cell.col as i32)]
 }
 
 impl fmt::Debug for Projected {

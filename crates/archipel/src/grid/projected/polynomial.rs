@@ -29,6 +29,20 @@ impl<const N: usize> Curve<N> {
         }
         values
     }
+
+    fn slope(&self, x: f64) -> [f64; N] {
+        let [_, b, c, d, e] = &self.0;
+        from_fn(|n| b[n] + x * (2.0 * c[n] + x * (3.0 * d[n] + x * 4.0 * e[n])))
+    }
+}
+
+impl Curve<1> {
+    /// The area under the curve from 0 to `x`.
+    #[inline(always)]
+    pub fn integral(&self, x: f64) -> f64 {
+        let [[a], [b], [c], [d], [e]] = self.0;
+        x * (a + x * (0.5 * b + x * (1.0 / 3.0 * c + x * (0.25 * d + x * (0.2 * e)))))
+    }
 }
 
 /// `N` polynomials in two variables: for each power of `x`, its factor as a curve over `y`.
@@ -40,6 +54,11 @@ impl<const N: usize> Polynomial<N> {
     pub fn through(values: [[[f64; N]; 5]; 5]) -> Self {
         let rows = values.map(Curve::through);
         Self(from_fn(|power| Curve::through(from_fn(|row| rows[row].0[power]))))
+    }
+
+    /// The slopes along `y`, and along `x`.
+    pub fn slopes(&self, y: f64, x: f64) -> [[f64; N]; 2] {
+        [Curve(self.0.map(|factor| factor.slope(y))).at(x), self.row(y).slope(x)]
     }
 
     /// The curve over `x` at this `y`.

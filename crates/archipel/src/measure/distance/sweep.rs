@@ -22,8 +22,8 @@ pub(super) enum Step {
 }
 
 #[derive(Debug)]
-pub(super) struct Sweeps<'a> {
-    land: &'a Islands,
+pub(super) struct Sweeps {
+    land: Islands,
     step: Step,
     /// For each band but the first, the downward sweep at the row above it.
     above: Vec<Front>,
@@ -31,13 +31,13 @@ pub(super) struct Sweeps<'a> {
     below: Vec<Front>,
 }
 
-impl<'a> Sweeps<'a> {
-    pub fn new(land: &'a Islands, step: Step, bands: Bands, with_islands: bool) -> Result<Self> {
+impl Sweeps {
+    pub fn new(land: &Islands, step: Step, bands: Bands, with_islands: bool) -> Result<Self> {
         let (grid, work) = (land.grid(), land.work());
         let seams = bands.count() - 1;
         let bytes = u64::from(grid.cols) * u64::from(seams) * if with_islands { 16 } else { 8 };
         work.reserve(bytes, "the distance map")?;
-        let mut sweeps = Self { land, step, above: Vec::new(), below: Vec::new() };
+        let mut sweeps = Self { land: land.clone(), step, above: Vec::new(), below: Vec::new() };
         if seams == 0 {
             return Ok(sweeps);
         }

@@ -2,11 +2,13 @@
 
 mod seam;
 mod tally;
+mod weights;
 
 pub(crate) use seam::Cover;
-pub(crate) use tally::{Tally, Weights, tallies};
+pub(crate) use tally::{Tally, tallies};
+pub(crate) use weights::Weights;
 
-use crate::{Cell, Islands, Metric, Result};
+use crate::{Cell, Grid, Islands, Metric, Result};
 
 /// An island's size and place.
 ///
@@ -46,7 +48,7 @@ pub struct Shape {
 pub fn shapes(islands: &Islands, metric: &Metric) -> Result<Vec<Shape>> {
     let grid = islands.grid();
     metric.check(grid)?;
-    let weights = Weights::new(metric, 0..grid.rows);
+    let weights = Weights::new(metric, grid, 0..grid.rows);
     let mut all = match islands.pieces() {
         None => tallies(islands, &weights, Cell::default())?,
         Some((pieces, objects)) => {
@@ -61,15 +63,15 @@ pub fn shapes(islands: &Islands, metric: &Metric) -> Result<Vec<Shape>> {
     if grid.wrap {
         seam::unwrap_all(islands, &mut all)?;
     }
-    Ok(shapes_of(all, metric, grid.cols))
+    Ok(shapes_of(all, metric, grid))
 }
 
-/// The shapes of whole islands' tallies, on a map of `cols` columns.
-pub(crate) fn shapes_of(tallies: Vec<Tally>, metric: &Metric, cols: u32) -> Vec<Shape> {
-    let quantum = Weights::new(metric, 0..0).quantum;
+/// The shapes of whole islands' tallies.
+pub(crate) fn shapes_of(tallies: Vec<Tally>, metric: &Metric, grid: Grid) -> Vec<Shape> {
+    let quantum = Weights::new(metric, grid, 0..0).quantum;
     let shape = |tally: Tally| {
         let Tally { extent, cells, outline, .. } = tally;
-        let once_round = u128::from(cells) * u128::from(cols);
+        let once_round = u128::from(cells) * u128::from(grid.cols);
         let col_sum = tally.col_sum.checked_sub(once_round).unwrap_or(tally.col_sum);
         Shape {
             cells,

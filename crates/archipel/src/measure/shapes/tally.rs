@@ -4,9 +4,8 @@
 
 use std::ops::Range;
 
-use crate::{
-    CellShape, Grid, Islands, Metric, Result, Row, Span, Surface, gaps::Extent, simd::vectorized,
-};
+use super::weights::{Weight, Weights, times};
+use crate::{Islands, Result, Row, Span, gaps::Extent, simd::vectorized};
 
 /// Sums over some cells. Lengths and areas are in the quanta of [`Weights`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -45,12 +44,12 @@ impl Tally {
         self.extent.left == 0 && self.extent.right as u32 == cols - 1
     }
 
-    /// Takes out of the outline so many sides that two of the island's cells share: along the top
-    /// of a row of this weight, and between its columns.
+    /// Takes out of the outline the sides that two of the island's cells share, so long in all:
+    /// along rows, and along columns.
     #[inline(always)]
-    pub fn share(&mut self, weight: Weight, tops: u32, sides: u32) {
-        self.outline[0] = self.outline[0].wrapping_sub(times(weight.top, 2 * u64::from(tops)));
-        self.outline[1] = self.outline[1].wrapping_sub(times(weight.side, 2 * u64::from(sides)));
+    pub fn share(&mut self, [tops, sides]: [u128; 2]) {
+        self.outline[0] = self.outline[0].wrapping_sub(2 * tops);
+        self.outline[1] = self.outline[1].wrapping_sub(2 * sides);
     }
 
     #[inline(always)]
@@ -70,64 +69,34 @@ impl Tally {
             outline: [times(weight.top + weight.bottom, cells), times(weight.side, 2)],
         }
     }
-}
 
-#[inline(always)]
-fn times(weight: u64, count: u64) -> u128 {
-    u128::from(weight) * u128::from(count)
-}
-
-/// A [`CellShape`] in whole quanta.
-#[derive(Clone, Copy)]
-pub(crate) struct Weight {
-    area: u64,
-    top: u64,
-    bottom: u64,
-    side: u64,
-}
-
-/// The size of the cells of some rows.
-pub(crate) struct Weights {
-    /// The size of each kind of quantum: a whole cell, except on the globe.
-    pub quantum: CellShape,
-    first_row: u32,
-    /// Empty where every cell is one quantum.
-    of_rows: Vec<Weight>,
-}
-
-impl Weights {
-    pub fn new(metric: &Metric, rows: Range<u32>) -> Self {
-        let uniform = |quantum| Self { quantum, first_row: 0, of_rows: Vec::new() };
-        let Metric::Euclidean(ground) = metric else {
-            return uniform(CellShape { area: 1.0, top: 1.0, bottom: 1.0, side: 1.0 });
-        };
-        let Surface::Globe(globe) = ground.surface() else { return uniform(ground.cell_shape(0)) };
-        // 2^-60 of an upper bound on a cell: its whole column, from pole to pole.
-        let (radius, fine) = (globe.radii().0, 2f64.powi(-60));
-        let (width, height) = (radius * globe.column_degrees().to_radians(), 4.0 * radius);
-        let quantum = CellShape {
-            area: width * height * fine,
-            top: width * fine,
-            bottom: width * fine,
-            side: height * fine,
-        };
-        let weight = |cell: CellShape| Weight {
-            area: (cell.area / quantum.area).round() as u64,
-            top: (cell.top / quantum.top).round() as u64,
-            bottom: (cell.bottom / quantum.bottom).round() as u64,
-            side: (cell.side / quantum.side).round() as u64,
-        };
-        Self {
-            quantum,
-            first_row: rows.start,
-            of_rows: rows.map(|row| weight(ground.cell_shape(row))).collect(),
+    /// Measures one run of `island` where cells differ along a row. The row `above` starts at
+    /// `first_col`, and the run may be `joined` to the row's last over the seam.
+    #[inline(never)]
+    fn weigh(
+        &mut self,
+        weights: &Weights,
+        above: Option<Row>,
+        island: u32,
+        first_col: u32,
+        joined: bool,
+    ) {
+        let (row, start, end) =
+            (self.extent.top as u32, self.extent.left as u32, self.extent.right as u32 + 1);
+        let left = weights.left_side(row, start);
+        self.area = weights.area(row, start..end);
+        self.outline = [
+            weights.top(row, start..end) + weights.top(row + 1, start..end),
+            left + weights.left_side(row, end),
+        ];
+        self.share([0, left * u128::from(joined)]);
+        let Some(Row { spans, islands }) = above else { return };
+        let first = spans.partition_point(|span| first_col + span.end <= start);
+        let near = spans[first..].iter().take_while(|span| first_col + span.start < end);
+        for (span, _) in near.zip(&islands[first..]).filter(|(_, other)| **other == island) {
+            let cols = start.max(first_col + span.start)..end.min(first_col + span.end);
+            self.share([weights.top(row, cols), 0]);
         }
-    }
-
-    #[inline(always)]
-    pub fn of(&self, row: u32) -> Weight {
-        let whole = Weight { area: 1, top: 1, bottom: 1, side: 1 };
-        self.of_rows.get((row - self.first_row) as usize).copied().unwrap_or(whole)
     }
 }
 
@@ -164,47 +133,54 @@ pub(crate) fn tallies(
             rest.split_off_mut(..(older + 1 - first_own) as usize).unwrap_or_default(),
         )
     });
-    let visitors = work.map(parts, 12 * islands.run_count(), |(rows, first_own, own)| {
-        let mut older: Vec<u32> = islands.row(rows.start).islands.to_vec();
-        older.retain(|&island| island < first_own);
-        older.sort_unstable();
-        older.dedup();
-        let mut visitors = vec![Tally::EMPTY; older.len()];
-        let (mut shared, mut last_older) = (Vec::new(), 0);
-        for row in rows.clone() {
-            let (runs, weight) = (islands.row(row), weights.of(origin.row + row));
-            count_shared(runs, row.checked_sub(1).map(|above| islands.row(above)), &mut shared);
-            let joins_round = joins_round(runs, islands.grid());
-            for ((span, island), &shared) in runs.iter().zip(&shared) {
-                let tally = if island >= first_own {
-                    &mut own[(island - first_own) as usize]
-                } else {
-                    if older[last_older] != island {
-                        last_older = older.partition_point(|&other| other < island);
+    let visitors = work.map(
+        parts,
+        (12 + 100 * u64::from(weights.vary_along_rows())) * islands.run_count(),
+        |(rows, first_own, own)| {
+            let mut older: Vec<u32> = islands.row(rows.start).islands.to_vec();
+            older.retain(|&island| island < first_own);
+            older.sort_unstable();
+            older.dedup();
+            let mut visitors = vec![Tally::EMPTY; older.len()];
+            let (mut shared, mut last_older) = (Vec::new(), 0);
+            for row in rows.clone() {
+                let (runs, weight) = (islands.row(row), weights.of_row(origin.row + row));
+                let above = row.checked_sub(1).map(|above| islands.row(above));
+                count_shared(runs, above, &mut shared);
+                let joins_round = islands.grid().wrap && runs.joins_round(islands.grid().cols);
+                for ((span, island), &shared) in runs.iter().zip(&shared) {
+                    let tally = if island >= first_own {
+                        &mut own[(island - first_own) as usize]
+                    } else {
+                        if older[last_older] != island {
+                            last_older = older.partition_point(|&other| other < island);
+                        }
+                        &mut visitors[last_older]
+                    };
+                    let placed =
+                        Span { start: origin.col + span.start, end: origin.col + span.end };
+                    let mut run = Tally::of_run(origin.row + row, placed, weight);
+                    let joined = joins_round && span.start == 0;
+                    if weights.vary_along_rows() {
+                        let above = above.filter(|_| shared > 0);
+                        run.weigh(weights, above, island, origin.col, joined);
+                    } else {
+                        run.share([
+                            times(weight.top, shared.into()),
+                            times(weight.side, joined.into()),
+                        ]);
                     }
-                    &mut visitors[last_older]
-                };
-                let placed = Span { start: origin.col + span.start, end: origin.col + span.end };
-                let mut run = Tally::of_run(origin.row + row, placed, weight);
-                run.share(weight, shared, u32::from(joins_round && span.start == 0));
-                tally.add(&run);
+                    tally.add(&run);
+                }
             }
-        }
-        work.advance(rows.len() as u64);
-        Ok((older, visitors))
-    })?;
+            work.advance(rows.len() as u64);
+            Ok((older, visitors))
+        },
+    )?;
     for (island, tally) in visitors.iter().flat_map(|(older, tallies)| older.iter().zip(tallies)) {
         all[*island as usize - 1].add(tally);
     }
     Ok(all)
-}
-
-/// Whether one island holds both the first and the last cell of a wrapped row.
-fn joins_round(runs: Row, grid: Grid) -> bool {
-    let ends = runs.iter().next().zip(runs.iter().next_back());
-    ends.is_some_and(|(west, east)| {
-        grid.wrap && west.0.start == 0 && east.0.end == grid.cols && west.1 == east.1
-    })
 }
 
 /// For each run, how many of its cells have one of their own island above.
