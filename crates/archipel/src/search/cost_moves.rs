@@ -14,11 +14,12 @@ const SHORTEST: f32 = 1e-25;
 pub(crate) struct CostMoves {
     pub grid: Grid,
     costs: Costs,
-    diagonals: Diagonals,
+    pub diagonals: Diagonals,
     lengths: Lengths,
     /// No more than each kind of move costs anywhere.
     cheapest: Moves,
-    growth: f64,
+    /// What a sum is multiplied by at each move.
+    pub growth: f64,
 }
 
 enum Lengths {
@@ -69,6 +70,11 @@ impl CostMoves {
         let (Moves { across, down, diagonal }, both) = (self.cheapest, rows.min(cols));
         let straight = f64::from(rows - both) * down + f64::from(cols - both) * across;
         (f64::from(both) * diagonal + straight) * (1.0 - 1e-6)
+    }
+
+    /// Whether single moves are quick to weigh, and weigh exactly what they do in a sweep.
+    pub fn is_quick(&self) -> bool {
+        matches!(self.lengths, Lengths::ByRow(_))
     }
 
     /// Whether a cell is no barrier.

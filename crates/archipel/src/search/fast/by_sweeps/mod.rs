@@ -17,9 +17,9 @@ use std::{
 
 pub(crate) use sweeps::{SIDE, START, Square, Sweeps, growth};
 pub(crate) use visit::STRIDE;
-use visit::{FAR, Paint, Sides, Visit, tile_counts};
+use visit::{FAR, Held, Paint, Visit, tile_counts};
 
-use crate::{Cell, Result, Run, Work, search::CostMoves, work::Pace};
+use crate::{Cell, Result, Run, Work, search::CostMoves, simd::ones, work::Pace};
 
 /// More threads than this would wait for the queue.
 const MOST_THREADS: usize = 8;
@@ -54,6 +54,8 @@ struct Tile {
     place: [u32; 2],
     /// The best known along its top and its left, which its neighbours there share.
     shared: [[f64; SIDE]; 2],
+    /// A bit for each cell of its four sides that has improved since its last visit began.
+    news: [u32; 4],
     /// The least sum that it was ever given.
     least: f64,
     /// The least key of what it was given since its last visit began.
@@ -62,7 +64,7 @@ struct Tile {
     has_sources: bool,
     visited: bool,
     busy: bool,
-    sums: Option<Box<Square<f64>>>,
+    held: Option<Box<Held>>,
 }
 
 /// The cheapest sums from some sources. Memory, and the time to start again, follow the tiles reached.
@@ -79,7 +81,7 @@ pub(crate) struct CostTiles {
     /// again from their sides.
     holding: VecDeque<u32>,
     most_held: usize,
-    spare: Vec<Box<Square<f64>>>,
+    spare: Vec<Box<Held>>,
     spare_sweeps: Vec<Box<Sweeps>>,
     limit: f64,
     busy: usize,
@@ -96,7 +98,7 @@ impl CostTiles {
             tiles: Vec::new(),
             queue: BinaryHeap::new(),
             holding: VecDeque::new(),
-            most_held: (bytes / size_of::<Square<f64>>() as u64) as usize,
+            most_held: (bytes / size_of::<Held>() as u64) as usize,
             spare: Vec::new(),
             spare_sweeps: Vec::new(),
             limit: FAR,
@@ -114,7 +116,7 @@ impl CostTiles {
         while let Some(tile) = self.tiles.pop() {
             let number = self.number(tile.place);
             self.slots[number] = 0;
-            self.spare.extend(tile.sums);
+            self.spare.extend(tile.held);
         }
         self.queue.clear();
         self.holding.clear();
@@ -155,13 +157,13 @@ impl CostTiles {
         query: &Query,
         work: &Work,
     ) -> Result<()> {
-        let (mut done, mut turns, mut new_tiles) = (None, 0, 0);
+        let (mut visit, mut next, mut turns, mut new_tiles) = (Visit::default(), None, 0, 0);
         loop {
             let mut search = shared.lock().unwrap_or_else(PoisonError::into_inner);
-            if let Some((index, visit)) = done.take() {
-                search.finish(index, visit, query, work)?;
+            if let Some(index) = next {
+                search.finish(index, &mut visit, query, work)?;
             }
-            let next = search.begin();
+            next = search.begin(&mut visit, &mut new_tiles);
             let is_over = next.is_none() && (search.busy == 0 || search.limit < 0.0);
             drop(search);
             turns += 1;
@@ -172,19 +174,15 @@ impl CostTiles {
                 }
             }
             match next {
-                Some((index, is_new, mut visit)) => {
-                    visit.run(moves, query.sources, sweeps);
-                    new_tiles += u64::from(is_new);
-                    done = Some((index, visit));
-                }
+                Some(_) => visit.run(moves, query.sources, sweeps),
                 None if is_over => return Ok(()),
                 None => std::thread::sleep(NAP),
             }
         }
     }
 
-    /// Takes the next tile from the queue, and says whether it is visited for the first time.
-    fn begin(&mut self) -> Option<(usize, bool, Visit)> {
+    /// Takes the next tile from the queue, if there is one, and prepares its visit.
+    fn begin(&mut self, visit: &mut Visit, new_tiles: &mut u64) -> Option<usize> {
         let index = loop {
             let Reverse((key, index)) = self.queue.pop()?;
             let tile = &self.tiles[index as usize];
@@ -192,41 +190,41 @@ impl CostTiles {
                 break index as usize;
             }
         };
-        let mut visit = self.visit(index);
+        self.prepare(&self.tiles[index], visit);
         let tile = &mut self.tiles[index];
-        (visit.is_fresh, tile.key, tile.busy) = (tile.sums.is_none(), FAR, true);
-        visit.sums = tile.sums.take();
-        let is_new = !std::mem::replace(&mut tile.visited, true);
+        *new_tiles += u64::from(!tile.visited);
+        (tile.key, tile.news, tile.busy, tile.visited) = (FAR, [0; 4], true, true);
+        visit.held = tile.held.take();
         if visit.is_fresh {
             self.holding.push_back(index as u32);
             let oldest = self.holding[0] as usize;
             if self.holding.len() > self.most_held && !self.tiles[oldest].busy {
                 self.holding.pop_front();
-                self.spare.extend(self.tiles[oldest].sums.take());
+                self.spare.extend(self.tiles[oldest].held.take());
             }
-            visit.sums = self.spare.pop();
+            visit.held = self.spare.pop();
         }
         self.busy += 1;
-        Some((index, is_new, visit))
+        Some(index)
     }
 
-    /// What it takes to find a tile's sums from nothing.
-    fn visit(&self, index: usize) -> Visit {
-        let Tile { place, shared: [top, left], has_sources, .. } = self.tiles[index];
-        let theirs = |side: usize| {
-            let other = self.neighbour(place, side).and_then(|place| self.tile(place));
-            other.map_or([FAR; SIDE], |other| other.shared[side % 2])
-        };
-        let sides: Sides = [top, left, theirs(2), theirs(3)];
-        let corner = Cell::new(place[0] * STRIDE, place[1] * STRIDE);
-        Visit { corner, sides, has_sources, is_fresh: true, sums: None }
+    /// Tells a visit what is known along a tile's sides.
+    fn prepare(&self, tile: &Tile, visit: &mut Visit) {
+        for (side, known) in visit.sides.iter_mut().enumerate() {
+            let beyond = || self.tile(self.neighbour(tile.place, side)?);
+            let keeper = if side < 2 { Some(tile) } else { beyond() };
+            *known = *keeper.map_or(&[FAR; SIDE], |keeper| &keeper.shared[side % 2]);
+        }
+        visit.corner = Cell::new(tile.place[0] * STRIDE, tile.place[1] * STRIDE);
+        (visit.has_sources, visit.is_fresh) = (tile.has_sources, tile.held.is_none());
+        visit.news = if visit.is_fresh && tile.visited { [u32::MAX; 4] } else { tile.news };
     }
 
     /// Gives the improved sides of a visited tile to its neighbours.
-    fn finish(&mut self, index: usize, visit: Visit, query: &Query, work: &Work) -> Result<()> {
+    fn finish(&mut self, index: usize, visit: &mut Visit, query: &Query, work: &Work) -> Result<()> {
         self.busy -= 1;
         let tile = &mut self.tiles[index];
-        (tile.sums, tile.busy) = (visit.sums, false);
+        (tile.held, tile.busy) = (visit.held.take(), false);
         let place = tile.place;
         if tile.key < FAR {
             self.queue.push(Reverse((tile.key.to_bits(), index as u32)));
@@ -234,18 +232,18 @@ impl CostTiles {
         if let Some(goal) = query.goal.filter(|&goal| self.place_of(goal) == place) {
             self.limit = self.limit.min(self.sum(goal));
         }
-        for (side, found) in visit.sides.iter().enumerate() {
+        for (side, found) in visit.sides.iter().enumerate().filter(|(side, _)| visit.news[*side] != 0) {
             let Some(other) = self.neighbour(place, side) else { continue };
-            if found.iter().all(|&sum| sum == FAR) {
-                continue;
-            }
             let other = self.index(other, query, work)?;
-            let (keeper, mut least) = (if side < 2 { index } else { other }, FAR);
-            for (known, &sum) in self.tiles[keeper].shared[side % 2].iter_mut().zip(found) {
-                let better = if sum < *known { sum } else { FAR };
-                *known = if sum < *known { sum } else { *known };
-                least = if better < least { better } else { least };
+            let known = &mut self.tiles[if side < 2 { index } else { other }].shared[side % 2];
+            let (mut news, mut least) = (0, FAR);
+            for at in ones(visit.news[side].into()).map(|at| at as usize) {
+                if found[at] < known[at] {
+                    (known[at], news) = (found[at], news | 1 << at);
+                    least = if found[at] < least { found[at] } else { least };
+                }
             }
+            self.tiles[other].news[side ^ 2] |= news;
             self.wake(other, least);
         }
         Ok(())
@@ -268,19 +266,20 @@ impl CostTiles {
             if self.tiles.len() % RESERVE_EVERY == 0 {
                 let coming = RESERVE_EVERY.min(self.slots.len() - self.tiles.len());
                 let bytes = self.tiles.len().max(coming) * size_of::<Tile>()
-                    + coming.min(self.most_held) * size_of::<Square<f64>>();
+                    + coming.min(self.most_held) * size_of::<Held>();
                 work.reserve(bytes as u64, "the search over the map")?;
             }
             self.tiles.push(Tile {
                 place,
                 shared: [[FAR; SIDE]; 2],
+                news: [0; 4],
                 least: FAR,
                 key: FAR,
                 estimate: (query.estimate)(Cell::new(place[0] * STRIDE, place[1] * STRIDE)),
                 has_sources: false,
                 visited: false,
                 busy: false,
-                sums: None,
+                held: None,
             });
             self.slots[number] = self.tiles.len() as u32;
         }
@@ -320,7 +319,7 @@ impl CostTiles {
 
     /// The sums of a cell's tile, if it holds them.
     pub fn held_at(&self, cell: Cell) -> Option<&Square<f64>> {
-        self.tile(self.place_of(cell))?.sums.as_deref()
+        Some(&self.tile(self.place_of(cell))?.held.as_ref()?.sums)
     }
 
     /// The least sum in the tile with this corner.
@@ -330,8 +329,8 @@ impl CostTiles {
 
     /// The corner and the sums of each tile that holds them.
     pub fn held(&self) -> impl Iterator<Item = (Cell, &Square<f64>)> {
-        self.tiles.iter().filter_map(|Tile { place, sums, .. }| {
-            Some((Cell::new(place[0] * STRIDE, place[1] * STRIDE), &**sums.as_ref()?))
+        self.tiles.iter().filter_map(|Tile { place, held, .. }| {
+            Some((Cell::new(place[0] * STRIDE, place[1] * STRIDE), &held.as_ref()?.sums))
         })
     }
 
@@ -344,17 +343,15 @@ impl CostTiles {
         sweeps: &mut Sweeps,
         mut each: impl FnMut(Cell, &Square<f64>, &mut Sweeps),
     ) {
-        let mut room = None;
+        let mut visit = Visit::default();
         for col in 0..self.counts[1] {
             let Some(tile) = self.tile([row, col]).filter(|tile| tile.visited) else { continue };
-            if tile.sums.is_none() {
-                let index = self.slots[self.number([row, col])] as usize - 1;
-                let mut visit = Visit { sums: room.take(), ..self.visit(index) };
+            if tile.held.is_none() {
+                self.prepare(tile, &mut visit);
                 visit.run(&self.moves, sources, sweeps);
-                room = visit.sums;
             }
-            if let Some(sums) = tile.sums.as_ref().or(room.as_ref()) {
-                each(Cell::new(row * STRIDE, col * STRIDE), sums, sweeps);
+            if let Some(held) = tile.held.as_ref().or(visit.held.as_ref()) {
+                each(Cell::new(row * STRIDE, col * STRIDE), &held.sums, sweeps);
             }
         }
     }

@@ -35,6 +35,12 @@ pub(crate) struct Changed {
 
 impl Changed {
     pub const ALL: Self = Self { rows: u32::MAX, cols: u32::MAX };
+
+    #[inline(always)]
+    pub fn add(&mut self, row: usize, col: usize) {
+        self.rows |= 1 << row;
+        self.cols |= 1 << col;
+    }
 }
 
 /// Makes a move that is free, or too cheap to change a sum, raise it all the same. Every cell then
@@ -73,17 +79,17 @@ impl Sweeps {
         Box::new(Self { moves, top_row: None, transposed: Square::of(0.0) })
     }
 
-    /// Passes on the changes in `sums` until no move improves any cell. Only the costs as they lie
-    /// need to be set.
+    /// Passes on the changes in `sums` until no move improves any cell. Returns them with its own.
+    /// Only the costs as they lie need to be set.
     #[inline(always)]
-    pub fn settle<S: Simd>(&mut self, simd: S, sums: &mut Square<f64>, changed: Changed) {
+    pub fn settle<S: Simd>(&mut self, simd: S, sums: &mut Square<f64>, changed: Changed) -> Changed {
         let [costs, transposed_costs] = &mut self.moves.costs;
         transpose_costs(simd, costs, transposed_costs, Changed::ALL);
         // The lines that have changed since each was last swept onward, and back.
         let mut pending = [[changed.rows; 2], [changed.cols; 2]];
         // Start along the way that the changes came in.
         let mut turn = usize::from(changed.cols.count_ones() < changed.rows.count_ones());
-        let mut stale = Changed::ALL;
+        let (mut stale, mut all) = (Changed::ALL, [changed.rows, changed.cols]);
         if turn == 1 {
             transpose(simd, sums, &mut self.transposed, std::mem::take(&mut stale));
         }
@@ -96,12 +102,15 @@ impl Sweeps {
             let down = rows.sweep::<true>(here, pending[turn][0]);
             let up = rows.sweep::<false>(here, pending[turn][1] | down.rows);
             pending[turn] = [up.rows, 0];
+            all[turn] |= down.rows | up.rows;
             turn ^= 1;
+            all[turn] |= down.cols | up.cols;
             pending[turn] = pending[turn].map(|lines| lines | down.cols | up.cols);
             stale.rows |= down.rows | up.rows;
             stale.cols |= down.cols | up.cols;
             transpose(simd, here, there, std::mem::take(&mut stale));
         }
+        Changed { rows: all[0], cols: all[1] }
     }
 
     /// For each cell of settled `sums`, 1 plus the index in [`DIRECTIONS`] of a neighbour that
