@@ -30,6 +30,9 @@ impl<'a> Task<'a> {
         let work = Work::new(common.threads)?.watched_by(console.clone());
         let mut outputs = Outputs::default();
         outputs.protect(path);
+        if let Some(archipel_io::CostSpec::File(costs)) = &common.cost {
+            outputs.protect(Some(costs.as_path()));
+        }
         Ok(Self { console, work, outputs, draws: false, path, typed })
     }
 

@@ -1,8 +1,14 @@
 //! Where a map's costs come from.
 
-use std::{fs, path::{Path, PathBuf}, str::FromStr};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
-use archipel::{CostTable, Costs, Grouping, Listed, Message, Number, Opt, RowSource, Rules, Work, message};
+use archipel::{
+    CostTable, Costs, Grouping, Listed, Message, Number, Opt, RowSource, Rules, Work, message,
+};
 
 use crate::read::{self, Input};
 use crate::{Error, Georeference, Job, Lengths, Map, Result, Settings, extent::Extent};
@@ -28,7 +34,8 @@ impl FromStr for CostSpec {
 
     /// Parses `values`, a table such as `11:inf,21..24:20,*:1`, or a file's path.
     fn from_str(text: &str) -> Result<Self> {
-        let is_table = text.contains(':') && !text.contains(['/', '\\']) && !Path::new(text).exists();
+        let is_table =
+            text.contains(':') && !text.contains(['/', '\\']) && !Path::new(text).exists();
         Ok(match text {
             "values" => Self::Values,
             _ if is_table => Self::Table(text.parse()?),
@@ -39,7 +46,7 @@ impl FromStr for CostSpec {
 
 impl CostSpec {
     /// The same costs, with a file read, for a map of `cols` columns.
-    pub(crate) fn read(&self, cols: u64, work: &Work) -> Result<Self> {
+    fn read(&self, cols: u64, work: &Work) -> Result<Self> {
         let Self::File(path) = self else { return Ok(self.clone()) };
         let read = || {
             // The start is looked at before it is read, which a pipe allows only once.
@@ -56,7 +63,8 @@ impl CostSpec {
 
     /// How a raster of costs is read as a map of its own.
     pub fn raster_settings() -> Settings {
-        let job = Job { lengths: Lengths::None, from_cells: true, ..Job::new("costs", &[Opt::Cost]) };
+        let job =
+            Job { lengths: Lengths::None, from_cells: true, ..Job::new("costs", &[Opt::Cost]) };
         Settings { job, cost: Some(Self::Values), ..Settings::default() }
     }
 
@@ -90,14 +98,24 @@ impl CostSpec {
 }
 
 impl Settings {
+    /// The same settings with any file of costs read, for a map of `cols` columns.
+    pub(crate) fn with_cost_read(&self, cols: u64, work: &Work) -> Result<Self> {
+        let cost = self.cost.as_ref().map(|cost| cost.read(cols, work)).transpose()?;
+        Ok(Self { cost, ..self.clone() })
+    }
+
     /// Refuses the options that can't apply with costs.
     pub(crate) fn check_costs(&self) -> Result<()> {
         let over_any_cells = ", whose routes go over any cells";
         let clash = match self.job.lengths {
             _ if self.cost.is_none() => None,
             Lengths::Steps(option) => Some((option.into(), over_any_cells)),
-            _ if self.job.from_cells && self.clearance.is_some() => Some((Opt::Clearance.into(), over_any_cells)),
-            _ if self.job.from_cells && self.min_area.is_some() => Some((Opt::MinArea.into(), over_any_cells)),
+            _ if self.job.from_cells && self.clearance.is_some() => {
+                Some((Opt::Clearance.into(), over_any_cells))
+            }
+            _ if self.job.from_cells && self.min_area.is_some() => {
+                Some((Opt::MinArea.into(), over_any_cells))
+            }
             _ => None,
         };
         clash.map_or(Ok(()), |(option, why): (Message, _)| {
@@ -109,9 +127,12 @@ impl Settings {
     pub(crate) fn check_added_cost(&self, read_with: &Self) -> Result<()> {
         match (&self.cost, &read_with.cost) {
             (Some(CostSpec::Table(table)), Some(CostSpec::Table(read))) if table == read => Ok(()),
-            (Some(CostSpec::Values), Some(CostSpec::Values)) | (Some(CostSpec::Raster(..)) | None, _) => Ok(()),
+            (Some(CostSpec::Values), Some(CostSpec::Values))
+            | (Some(CostSpec::Raster(..)) | None, _) => Ok(()),
             _ => Err(Error::wrong_call(message![
-                "the map has been read, and its values are not kept: give this ", Opt::Cost, " when it is read",
+                "the map has been read, and its values are not kept: give this ",
+                Opt::Cost,
+                " when it is read",
             ])),
         }
     }

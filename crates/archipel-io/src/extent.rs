@@ -23,21 +23,28 @@ impl Extent<'_> {
         let is_empty = |extent: Extent| extent.shape.contains(&0);
         let places = self.place.zip(other.place);
         if (is_empty(self) && is_empty(other))
-            || (self.shape == other.shape && places.is_none_or(|(own, other)| self.lies_alike(own, other)))
+            || (self.shape == other.shape
+                && places.is_none_or(|(own, other)| self.lies_alike(own, other)))
         {
             return Ok(());
         }
         Err(Error::unusable(message![
             option,
-            format!(" is on another grid than the map, so resample it first: it has {other}, and the map has {self}"),
+            format!(
+                " is on another grid than the map, so resample it first: it has {other}, and the map has {self}"
+            ),
         ]))
     }
 
     fn lies_alike(self, own: &Georeference, other: &Georeference) -> bool {
         let [rows, cols] = self.shape.map(|count| count as f64 - 0.5);
-        let apart = |[x, y]: [f64; 2], [other_x, other_y]: [f64; 2]| (x - other_x).hypot(y - other_y);
-        let cell = [[1.0, 0.0], [0.0, 1.0]].map(|[row, col]| apart(own.xy(0.0, 0.0), own.xy(row, col)));
-        let is_shared = |[row, col]: [f64; 2]| apart(own.xy(row, col), other.xy(row, col)) <= SLACK * cell[0].min(cell[1]);
+        let apart =
+            |[x, y]: [f64; 2], [other_x, other_y]: [f64; 2]| (x - other_x).hypot(y - other_y);
+        let cell =
+            [[1.0, 0.0], [0.0, 1.0]].map(|[row, col]| apart(own.xy(0.0, 0.0), own.xy(row, col)));
+        let is_shared = |[row, col]: [f64; 2]| {
+            apart(own.xy(row, col), other.xy(row, col)) <= SLACK * cell[0].min(cell[1])
+        };
         // The same coordinates in another system are another place. Datums differ by less than this.
         let middles = self.middle(own).zip(self.middle(other));
         [[-0.5, -0.5], [-0.5, cols], [rows, -0.5]].into_iter().all(is_shared)

@@ -16,6 +16,8 @@ pub struct Job {
     pub lengths: Lengths,
     /// Whether it needs to know which cells are nodata.
     pub needs_nodata: bool,
+    /// Whether it starts from given cells, so that with costs it has no use for the land.
+    pub from_cells: bool,
 }
 
 /// The lengths that a [`Job`] takes.
@@ -33,7 +35,7 @@ pub enum Lengths {
 
 impl Job {
     /// The options of every measure that takes gaps.
-    pub const GAPS: &[Opt] = &[Opt::Between, Opt::AnyClass, Opt::SameClass];
+    pub const GAPS: &[Opt] = &[Opt::Between, Opt::AnyClass, Opt::SameClass, Opt::Cost];
 
     /// A measure of numbered islands, in the lengths that are asked for.
     pub const fn new(name: &'static str, takes: &'static [Opt]) -> Self {
@@ -43,6 +45,7 @@ impl Job {
             grouping: Grouping::ByClass,
             lengths: Lengths::AsAsked,
             needs_nodata: false,
+            from_cells: false,
         }
     }
 }

@@ -15,8 +15,10 @@
 //! # Ok::<(), archipel_io::Error>(())
 //! ```
 
+mod costs;
 pub mod draw;
 mod error;
+mod extent;
 mod frame;
 pub mod geometry;
 mod georef;
@@ -29,6 +31,7 @@ pub mod request;
 mod settings;
 pub mod write;
 
+pub use costs::{COST_UNIT, CostSpec};
 pub use error::{Error, Result};
 pub use frame::{Frame, Layout};
 pub use georef::{Georeference, LonLat};

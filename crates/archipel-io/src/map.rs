@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use archipel::{Cell, GapRule, Ground, Grouping, Islands, Metric, Opt, RowSource, Table, Work};
+use archipel::{
+    Cell, Costs, GapRule, Ground, Grouping, Islands, Metric, Opt, RowSource, Table, Work,
+};
 
 use crate::draw::Scene;
+use crate::extent::Extent;
 use crate::geometry::Orientation;
 use crate::georef::{OnEarth, neighbours_over_rim};
 use crate::read::{self, Input, Opened};
-use crate::{Error, Frame, Georeference, Layout, Note, Result, Settings, Unit};
+use crate::{CostSpec, Error, Frame, Georeference, Layout, Note, Result, Settings, Unit};
 
 /// A map that has been read, ready for any [`Request`](crate::Request) that its
 /// [`Job`](crate::Job) allows for. A clone shares what was read.
@@ -17,6 +20,7 @@ pub struct Map {
     islands: Islands,
     metric: Metric,
     frame: Arc<Frame>,
+    costs: Option<Costs>,
     /// Whether the map did not look like a label image before some of its land was left out.
     has_classes: bool,
     /// Whether it had any land then.
@@ -45,8 +49,8 @@ impl Map {
     }
 
     /// Reads a map from its rows, such as an array's.
-    pub fn from_source(
-        source: &mut dyn RowSource<'_>,
+    pub fn from_source<'a>(
+        source: &mut dyn RowSource<'a>,
         layout: impl Into<Layout>,
         settings: &Settings,
         work: &Work,
@@ -55,20 +59,27 @@ impl Map {
             let has = format!("the input is a volume of {planes} planes: choose one with ");
             return Err(Error::unusable(archipel::message![has, Opt::Page]));
         }
+        settings.check()?;
+        let settings = &settings.with_cost_read(source.cols() as u64, work)?;
         let mut frame = Frame::new(layout.into(), settings, source.rows(), source.cols() as u64)?;
         let find =
             if settings.job.needs_nodata { Islands::find_with_nodata } else { Islands::find };
         let (rows, cols) = (source.rows().unwrap_or(0), source.cols() as u64);
-        let (mut islands, rim) = match frame.partly_on_earth(rows, cols, work)? {
-            Some(earth) => {
-                // No walk passes over the rim, so its pieces are joined only where they are counted.
-                let joins =
-                    settings.wrap != Some(false) && settings.job.grouping == Grouping::ByClass;
-                let rim = joins.then(|| neighbours_over_rim(&earth, settings.connectivity));
-                (find(&mut OnEarth::new(source, earth), frame.rules(), work)?, rim)
-            }
-            None => (find(source, frame.rules(), work)?, None),
+        let rules = &settings.spare_the_land(frame.rules().clone());
+        let label = |source: &mut dyn RowSource<'a>| {
+            Ok(match frame.partly_on_earth(rows, cols, work)? {
+                Some(earth) => {
+                    // No walk passes over the rim, so its pieces are joined only where they are counted.
+                    let joins =
+                        settings.wrap != Some(false) && settings.job.grouping == Grouping::ByClass;
+                    let rim = joins.then(|| neighbours_over_rim(&earth, settings.connectivity));
+                    (find(&mut OnEarth::new(source, earth), rules, work)?, rim)
+                }
+                None => (find(source, rules, work)?, None),
+            })
         };
+        let (costs, (mut islands, rim)) =
+            CostSpec::beside(settings.cost.as_ref(), source, work, label)?;
         frame.notes.extend(islands.why_no_land().cloned().map(Note::Doubt));
         let had_land = islands.count() > 0;
         let has_classes = settings.selects() && !islands.numbering().looks_like_labels();
@@ -76,7 +87,8 @@ impl Map {
             islands = islands.into_objects()?;
         }
         let metric = frame.metric(islands.grid(), work)?;
-        Self { islands, metric, frame: Arc::new(frame), has_classes, had_land }
+        Self { islands, metric, frame: Arc::new(frame), costs, has_classes, had_land }
+            .with_cost_raster()?
             .select(rim.as_deref())
     }
 
@@ -124,14 +136,29 @@ impl Map {
 
     /// The same islands, measured as `settings` say. Those that decide the islands have no effect.
     pub fn measured_as(&self, settings: &Settings) -> Result<Self> {
+        let settings = &settings.with_cost_read(self.islands.grid().cols.into(), self.work())?;
+        settings.check_added_cost(self.frame.settings())?;
         let grid = self.islands.grid();
         let layout = self.frame.layout().clone();
         let frame = Frame::new(layout, settings, Some(grid.rows.into()), grid.cols.into())?;
-        Ok(Self {
-            metric: frame.metric(grid, self.work())?,
-            frame: Arc::new(frame),
-            ..self.clone()
-        })
+        Self { metric: frame.metric(grid, self.work())?, frame: Arc::new(frame), ..self.clone() }
+            .with_cost_raster()
+    }
+
+    /// Takes the costs from their own raster, if they have one.
+    fn with_cost_raster(self) -> Result<Self> {
+        let raster = self.frame.settings().cost.as_ref().map(|cost| cost.raster_on(self.extent()));
+        Ok(Self { costs: raster.transpose()?.flatten().or(self.costs), ..self })
+    }
+
+    pub(crate) fn extent(&self) -> Extent<'_> {
+        let grid = self.islands.grid();
+        Extent { shape: [grid.rows, grid.cols].map(u64::from), place: self.georeference() }
+    }
+
+    /// Each cell's cost, if the settings give it one.
+    pub fn costs(&self) -> Option<&Costs> {
+        self.costs.as_ref()
     }
 
     /// The map's islands.

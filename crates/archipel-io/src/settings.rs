@@ -6,7 +6,7 @@ use archipel::{Between, Connectivity, GapRule, Ground, Grouping, Land, Message, 
 
 use crate::georef::Crs;
 use crate::quantity::{metres, split_unit};
-use crate::{Area, Error, Job, Length, Lengths, Result};
+use crate::{Area, CostSpec, Error, Job, Length, Lengths, Result};
 
 /// Every option that bears on reading and measuring a map. `None` means not given.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,8 @@ pub struct Settings {
     pub same_class: bool,
     /// Whether each value is one island, in however many pieces, and is its number.
     pub objects: bool,
+    /// What gives each cell a cost for each unit of length.
+    pub cost: Option<CostSpec>,
     /// Smaller islands are not land.
     pub min_area: Option<Area>,
     /// Cells nearer than this to one off land are not land.
@@ -137,6 +139,7 @@ impl Settings {
                 return Err(Error::wrong_call(message![option, " counts from 1"]));
             }
         }
+        self.check_costs()?;
         self.check_scope()?;
         for ((one, has_one), (other, has_other), why) in [
             ((Opt::AnyClass, self.any_class), (Opt::SameClass, self.same_class), "are opposites"),
@@ -176,6 +179,7 @@ impl Settings {
             (Opt::Between, self.between != Between::default()),
             (Opt::AnyClass, self.any_class),
             (Opt::SameClass, self.same_class),
+            (Opt::Cost, self.cost.is_some()),
         ];
         let Job { name, takes, .. } = self.job;
         match given.into_iter().find(|(option, is_given)| *is_given && !takes.contains(option)) {
@@ -231,6 +235,7 @@ impl Settings {
             (_, Some(_), _) | (.., Lengths::Scenario) => {
                 Ok(Some(true_metric.unwrap_or(MetricName::Euclidean)))
             }
+            _ if self.cost.is_some() => Ok(Some(MetricName::Euclidean)),
             _ => Ok(None),
         }
     }

@@ -24,8 +24,17 @@ type Array<'py> = Bound<'py, PyUntypedArray>;
 pub type Place<'py> = (Option<[f64; 6]>, Option<String>, Option<Bound<'py, PyAny>>);
 
 /// The keywords that a call on a kept map may add, since they leave its islands as they are.
-const ADDABLE: [&str; 8] =
-    ["metric", "cell_size", "spacing", "planar", "between", "any_class", "same_class", "threads"];
+const ADDABLE: &[&str] = &[
+    "cost",
+    "metric",
+    "cell_size",
+    "spacing",
+    "planar",
+    "between",
+    "any_class",
+    "same_class",
+    "threads",
+];
 
 /// A map that has been read, and the call that it belongs to.
 pub struct Call {
@@ -111,7 +120,8 @@ impl Call {
         }
     }
 
-    fn read(source: &Bound<PyAny>, options: &Bound<PyDict>, job: Job) -> PyResult<Self> {
+    /// Reads `source`, which is not a kept map.
+    pub fn read(source: &Bound<PyAny>, options: &Bound<PyDict>, job: Job) -> PyResult<Self> {
         let (py, signals) = (source.py(), Signals::new());
         let Options { settings, work } = Options::parse(options, job)?;
         let reader = Reader { py, settings, work: work.watched_by(signals.clone()), signals };

@@ -32,7 +32,8 @@ pub fn spec(value: &Any, keywords: &Dict) -> PyResult<Option<CostSpec>> {
         return Ok(Some(CostSpec::File(value.extract()?)));
     }
     // A pandas Series is a table, and a DataFrame a raster.
-    let dimensions = value.getattr_opt("ndim")?.map(|count| count.extract::<usize>()).transpose()?;
+    let dimensions =
+        value.getattr_opt("ndim")?.map(|count| count.extract::<usize>()).transpose()?;
     if value.hasattr("items")? && dimensions.unwrap_or(1) == 1 {
         return table(value).map(|table| Some(CostSpec::Table(table)));
     }
@@ -51,16 +52,22 @@ fn table(costs: &Any) -> PyResult<CostTable> {
     for item in costs.call_method0("items")?.try_iter()? {
         let (key, cost): (Any, Any) = item?.extract()?;
         let cost = cost.extract().map_err(|_| {
-            PyTypeError::new_err(format!("the cost of {key} must be a number, or inf for a barrier, not {cost:?}"))
+            PyTypeError::new_err(format!(
+                "the cost of {key} must be a number, or inf for a barrier, not {cost:?}"
+            ))
         })?;
         let values: Vec<Any> = match key.try_iter() {
             Ok(values) if !key.is_instance_of::<PyString>() => values.collect::<PyResult<_>>()?,
             _ => vec![key],
         };
         for value in values {
-            let value = value.extract::<f64>().map_or_else(|_| value.to_string(), |number| number.to_string());
+            let value = value
+                .extract::<f64>()
+                .map_or_else(|_| value.to_string(), |number| number.to_string());
             let added = table.add(&value, cost);
-            added.map_err(|cause| archipel::Error::wrong_call(message![Opt::Cost, ": ", cause])).or_raise()?;
+            added
+                .map_err(|cause| archipel::Error::wrong_call(message![Opt::Cost, ": ", cause]))
+                .or_raise()?;
         }
     }
     Ok(table)
@@ -76,7 +83,9 @@ fn second_raster<'py>(keywords: &Dict<'py>) -> PyResult<Dict<'py>> {
 /// Reads the raster that the keyword `name` gives.
 fn read(raster: &Any, options: &Dict, name: &str, job: archipel_io::Job) -> PyResult<Call> {
     let py = raster.py();
-    let source = py.import("archipel._input")?.call_method1("read_whole", (raster, options, format!("{name}=")));
+    let source = py
+        .import("archipel._input")?
+        .call_method1("read_whole", (raster, options, format!("{name}=")));
     source.and_then(|source| Call::read(&source, options, job)).map_err(|error| {
         let is_ours = error.get_type(py).is(py.get_type::<PyValueError>());
         if is_ours { PyValueError::new_err(format!("{name}: {}", error.value(py))) } else { error }
@@ -100,7 +109,10 @@ pub fn distance_from<'py>(
         let mask = read(mask, &second_raster(options)?, "sources", Source::mask_settings().job)?;
         sources.push(Source::Mask(Box::new(mask.map)));
     }
-    let request = request::DistanceFrom { sources, within: Given { name: "within", value: within }.quantity()? };
+    let request = request::DistanceFrom {
+        sources,
+        within: Given { name: "within", value: within }.quantity()?,
+    };
     let call = Call::open(source, options, &request)?;
     let rows = call.answer(py, &request)?;
     request.stranded(&call.map).into_iter().try_for_each(|why| errors::warn(py, &why.into()))?;
@@ -108,7 +120,12 @@ pub fn distance_from<'py>(
 }
 
 #[pyfunction]
-pub fn corridors<'py>(source: &Any<'py>, options: &Dict, within: &Any, slack: &Any) -> PyResult<Any<'py>> {
+pub fn corridors<'py>(
+    source: &Any<'py>,
+    options: &Dict,
+    within: &Any,
+    slack: &Any,
+) -> PyResult<Any<'py>> {
     let slack = Given { name: "slack", value: slack }.quantity()?;
     let slack = slack.ok_or_else(|| PyTypeError::new_err("slack must be a number, not None"))?;
     let (py, request) = (source.py(), request::Corridors { links: which_links(within)?, slack });

@@ -4,6 +4,7 @@
 
 mod array;
 mod call;
+mod costs;
 mod errors;
 mod line;
 mod measures;
@@ -30,6 +31,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         call::KeptMap,
+        costs::{corridors, distance_from},
         errors::MapWarning,
         line::Picture,
         measures::{bridge, diameter, distance, islands, label, links, path, path_lengths},

@@ -85,8 +85,10 @@ pub fn distance<'py>(
     source: &Any<'py>,
     options: &Dict,
     nearest: bool,
+    within: &Any,
 ) -> PyResult<(Any<'py>, Option<Labels<'py>>)> {
-    let (py, request) = (source.py(), request::Distance { nearest });
+    let within = Given { name: "within", value: within }.quantity()?;
+    let (py, request) = (source.py(), request::Distance { nearest, within });
     let call = Call::open(source, options, &request)?;
     let rows = call.answer(py, &request)?;
     let mut islands = nearest.then(|| outputs::raster(py, &call)).transpose()?;

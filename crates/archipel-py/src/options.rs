@@ -41,6 +41,7 @@ impl Options {
                     set(&mut settings.cell_size, given.cell_size()?.map(Some));
                 }
                 "crs" => set(&mut settings.crs, given.crs()?.map(Some)),
+                "cost" => set(&mut settings.cost, crate::costs::spec(&value, keywords)?.map(Some)),
                 "planar" => set(&mut settings.planar, given.switch()?),
                 "between" => set(&mut settings.between, given.word(&Between::NAMES)?),
                 "any_class" => set(&mut settings.any_class, given.switch()?),

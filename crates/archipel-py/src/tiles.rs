@@ -53,6 +53,12 @@ impl Tiling {
             _ => links.job(),
         };
         let Options { settings, work } = Options::parse(options, job.or_raise()?)?;
+        if settings.cost.is_some() {
+            return Err(pyo3::exceptions::PyTypeError::new_err(
+                "cost= needs the whole map on one machine, and this is a Dask array: \
+                 pass map.compute() if it fits in memory, or the path of a file",
+            ));
+        }
         let georeference =
             place.0.map(|transform| Georeference::new(transform, place.1.as_deref()));
         let frame =

@@ -3,23 +3,38 @@
 use std::path::PathBuf;
 
 use archipel::Result;
-use archipel_io::draw::{Depths, Overlay, Scene};
-use archipel_io::{Request, request, write};
+use archipel_io::draw::{Overlay, Scene};
+use archipel_io::request::{self, End, Source};
+use archipel_io::{Length, Request};
 use clap::Args;
 
-use crate::options::{Common, PictureOptions};
-use crate::report::{Pictures, RasterFile, length_in};
+use crate::options::{Common, PictureOptions, point, source};
+use crate::report::{Pictures, RasterFile, length_in, write_distances};
 use crate::task::Task;
 
 const EXAMPLES: &str = "\
 Examples:
   archipel distance coast.tif -o offshore.tif
-  archipel distance mask.npy --metric euclidean -o distance.npy --nearest owner.npy";
+  archipel distance mask.npy --metric euclidean -o distance.npy --nearest owner.npy
+  archipel distance level.txt --land . --from 3,14 --from 9,2 --within 50 -o field.npy
+  archipel distance cover.tif --land 41 --cost '11:inf,41:1,*:5' -o cost.tif";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Distance {
-    /// The distances, uint32 in steps and float32 in euclidean: .tif or .npy
+    /// Measure walks from this cell, or from the cells of a mask that are not 0; may be repeated
+    #[arg(long, value_name = "ROW,COL|FILE", value_parser = source, allow_hyphen_values = true, conflicts_with = "nearest")]
+    from: Vec<Source>,
+
+    /// The same, from a point in the map's own coordinates
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, conflicts_with = "nearest")]
+    from_xy: Vec<End>,
+
+    /// Leave the cells beyond D unreached: in the map's unit, as in 500m, or with --cost a cost
+    #[arg(long, value_name = "D", allow_hyphen_values = true)]
+    within: Option<Length>,
+
+    /// The distances, whole numbers in steps and otherwise float32: .tif or .npy
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: PathBuf,
 
@@ -37,33 +52,34 @@ pub struct Distance {
 impl Distance {
     pub fn run(&self) -> Result<()> {
         let mut task = Task::new(&self.common)?;
+        self.from.iter().filter_map(Source::path).for_each(|mask| task.outputs.protect(Some(mask)));
         let distances = RasterFile::plan(&mut task, &self.output)?;
         let nearest =
             self.nearest.as_deref().map(|path| RasterFile::plan(&mut task, path)).transpose()?;
         let pictures = Pictures::plan(&mut task, &self.pictures)?;
-        let request = request::Distance { nearest: nearest.is_some() };
-        let map = task.open(&request, self.common.settings())?;
+        let points = self.from_xy.iter().copied().map(Source::End);
+        let sources: Vec<_> = self.from.iter().cloned().chain(points).collect();
+        let walks = request::DistanceFrom { sources, within: self.within };
+        let request = request::Distance { nearest: nearest.is_some(), within: self.within };
+        let map;
+        let settings = self.common.settings();
+        let (rows, what) = if walks.sources.is_empty() {
+            map = task.open(&request, settings)?;
+            (request.run(&map)?, "Distances to land")
+        } else {
+            map = task.open(&walks, settings)?;
+            walks.stranded(&map).inspect(|why| task.console.note(format_args!("note: {why}")));
+            (walks.run(&map)?, "Distances from the sources")
+        };
+        let depths = write_distances(&mut task, &map, &*rows, distances, nearest)?;
 
-        let rows = request.run(&map)?;
-        let mut depths = pictures.wanted().then(|| Depths::new(map.islands().grid()));
-        let distances = distances.create(&mut task)?;
-        let nearest = nearest.map(|file| file.create(&mut task)).transpose()?;
-        let mut draw = depths.as_mut().map(|depths| |row: &[f32]| depths.push(row));
-        write::write_distances(
-            &map,
-            &*rows,
-            distances,
-            nearest,
-            draw.as_mut().map(|draw| draw as _),
-        )?;
-
-        let unit = map.metric().unit();
+        let unit = map.gap_unit();
         let summary = match &depths {
-            Some(depths) => format!(
-                "Distances to land, from 0 (pale) to {} (dark).",
-                length_in(depths.deepest(), unit)
-            ),
-            None => format!("Distances to land are in {unit}."),
+            Some(depths) => {
+                format!("{what}, from 0 (pale) to {} (dark).", length_in(depths.deepest(), unit))
+            }
+            None if map.costs().is_some() => format!("{what} are costs."),
+            None => format!("{what} are in {unit}."),
         };
         let scene = depths.iter().map(Overlay::Depths).fold(map.scene(), Scene::with_overlay);
         pictures.finish(&mut task, scene, &summary, false)?;

@@ -61,6 +61,11 @@ impl Islands {
             "steps" => "Gaps are in steps, areas in cells and perimeters in cell sides".into(),
             unit => format!("Lengths are in {unit}, and areas in square {unit}"),
         };
+        let units = match (map.costs(), map.metric().unit()) {
+            (None, _) => units,
+            (Some(_), "steps") => units.replacen("Gaps are", "Gaps are costs, lengths", 1),
+            (Some(_), _) => format!("Gaps are costs. {units}"),
+        };
         let summary = format!("{}. {units}.", counted(listing.table.rows() as u64, "island"));
         report.finish(&mut task, &map, &listing, &summary)
     }

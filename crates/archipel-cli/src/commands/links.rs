@@ -7,13 +7,14 @@ use archipel_io::{Length, Request, request, write};
 use clap::{ArgGroup, Args};
 
 use crate::options::{Common, GapOptions, TableOptions};
-use crate::report::{TableReport, counted, length_in};
+use crate::report::{RasterFile, TableReport, counted, length_in, write_distances};
 use crate::task::Task;
 
 const EXAMPLES: &str = "\
 Examples:
   archipel links level.txt --land . --spanning --show
-  archipel links cover.tif --land 41,42,43 --within 500 --between edges --conefor forest";
+  archipel links cover.tif --land 41,42,43 --within 500 --between edges --conefor forest
+  archipel links cover.tif --land 41 --cost costs.csv --spanning --corridors ways.tif --slack 500";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("which").required(true))]
@@ -28,6 +29,20 @@ pub struct Links {
 
     #[command(flatten)]
     output: TableOptions,
+
+    /// With --cost, also write how much more than a link's gap it costs to pass each cell: .tif or .npy
+    #[arg(long, value_name = "FILE", requires_all = ["slack", "cost"], help_heading = "Output")]
+    corridors: Option<PathBuf>,
+
+    /// Leave out of the corridors the cells that cost more than S extra
+    #[arg(
+        long,
+        value_name = "S",
+        allow_hyphen_values = true,
+        requires = "corridors",
+        help_heading = "Output"
+    )]
+    slack: Option<Length>,
 
     /// Also write Conefor's nodes.txt and distances.txt into this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
@@ -52,10 +67,19 @@ impl Links {
             ])
         };
         let conefor = self.conefor.as_deref().map(&mut plan).transpose()?;
+        let corridors = self.corridors.as_deref().map(|path| RasterFile::plan(&mut task, path));
+        let corridors = corridors.transpose()?.zip(self.slack);
+        self.slack.map(|slack| request::Corridors { links: request, slack }.job()).transpose()?;
         let map = task.open(&request, self.gaps.settings(&self.common))?;
         report.check(&map)?;
 
-        let listing = request.run(&map)?;
+        let (listing, depths) = match corridors {
+            Some((file, slack)) => {
+                let (listing, rows) = request::Corridors { links: request, slack }.run(&map)?;
+                (listing, write_distances(&mut task, &map, &*rows, file, None)?)
+            }
+            None => (request.run(&map)?, None),
+        };
         let links = &listing.table;
         if let Some([nodes, distances]) = conefor {
             let shapes = archipel::shapes(map.islands(), map.metric())?;
@@ -70,9 +94,9 @@ impl Links {
             counted(map.islands().count().into(), "island"),
             length_in(
                 links.floats(Table::GAP).unwrap_or_default().iter().fold(0.0, |sum, gap| sum + gap),
-                map.metric().unit()
+                map.gap_unit()
             ),
         );
-        report.finish(&mut task, &map, &listing, &summary)
+        report.over(depths).finish(&mut task, &map, &listing, &summary)
     }
 }

@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   archipel path maze.txt --land . --from 1,1 --to 19,39 --show
   archipel path walls.txt --land 0 --cross 1
+  archipel path slope.tif --cost values --from 0,0 --to 99,99 -o route.geojson
   archipel path arena.map --queries arena.map.scen";
 
 #[derive(Args)]
@@ -87,6 +88,7 @@ impl Path {
         let walk = request.run(&map)?.ok_or_else(|| {
             let why = match request.end_off_land(&map) {
                 Some(why) => format!(": {why}"),
+                None if map.costs().is_some() => ": barriers part them".into(),
                 None if self.cross > 0 => {
                     format!(" through at most {} off land", counted(self.cross, "cell"))
                 }
@@ -130,7 +132,7 @@ impl Path {
         task.console.note(format_args!(
             "{}, in {}.",
             counted(lengths.len() as u64, "length"),
-            if request.counts_cells { "cells" } else { map.metric().unit() }
+            if request.counts_cells { "cells" } else { map.gap_unit() }
         ));
         Ok(())
     }

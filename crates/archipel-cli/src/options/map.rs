@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use archipel::{Between, Connectivity, Land};
-use archipel_io::{Area, CellSize, Length, MetricName, Settings};
+use archipel_io::{Area, CellSize, CostSpec, Length, MetricName, Settings};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -78,6 +78,11 @@ pub struct Common {
     #[arg(long, help_heading = "Lengths")]
     planar: bool,
 
+    /// Each cell's cost for a unit of length: a raster on the map's grid, a CSV of value,cost, a
+    /// table such as '11:inf,21..24:20,*:1', or `values` for the map's own
+    #[arg(long, value_name = "SPEC", allow_hyphen_values = true, help_heading = "Lengths")]
+    pub cost: Option<CostSpec>,
+
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Running")]
     pub threads: Option<usize>,
@@ -105,6 +110,7 @@ impl Common {
             page: self.page,
             volume: self.volume,
             planar: self.planar,
+            cost: self.cost.clone(),
             objects: self.objects,
             min_area: self.min_area,
             clearance: self.clearance,

@@ -4,6 +4,6 @@ mod ends;
 mod map;
 mod output;
 
-pub use ends::{cell, point};
+pub use ends::{cell, point, source};
 pub use map::{Common, GapOptions, one_of};
 pub use output::{PictureOptions, RouteOptions, TableOptions};

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use archipel::{Error, Result};
 use archipel_io::Map;
+use archipel_io::draw::{Depths, Overlay, Scene};
 use archipel_io::geometry::{Geometry, Lines, line_ends};
 use archipel_io::request::Listing;
 use archipel_io::write::{self, Features};
@@ -21,6 +22,7 @@ pub struct TableReport {
     format: Option<TableFormat>,
     wkt: bool,
     pictures: Pictures,
+    corridors: Option<Depths>,
 }
 
 impl TableReport {
@@ -43,7 +45,13 @@ impl TableReport {
             format,
             wkt: options.wkt,
             pictures: Pictures::plan(task, &options.pictures)?,
+            corridors: None,
         })
+    }
+
+    /// The same report, with pictures that show these corridors under the links.
+    pub fn over(self, corridors: Option<Depths>) -> Self {
+        Self { corridors, ..self }
     }
 
     /// Fails before the long work if the file's format does not suit the map.
@@ -103,7 +111,16 @@ impl TableReport {
             None => {}
         }
         let stdout_holds_data = self.file.is_none() && self.format.is_some();
-        self.pictures.finish(task, map.scene().with_lines(lines(0)), summary, stdout_holds_data)?;
+        self.pictures.finish(
+            task,
+            self.corridors
+                .iter()
+                .map(Overlay::Depths)
+                .fold(map.scene(), Scene::with_overlay)
+                .with_lines(lines(0)),
+            summary,
+            stdout_holds_data,
+        )?;
         if self.file.is_none() {
             write(&mut task.console.stdout())?;
         }

@@ -15,6 +15,9 @@ pub fn length_in(length: f64, unit: &str) -> String {
     if unit == "steps" {
         return counted(length as u64, "step");
     }
+    if unit == archipel_io::COST_UNIT {
+        return format!("a cost of {}", length_in(length, "").trim_end());
+    }
     let decimals = (3.0 - length.log10().floor()).clamp(1.0, 24.0) as usize;
     format!("{} {unit}", format!("{length:.decimals$}").trim_end_matches('0').trim_end_matches('.'))
 }

@@ -26,7 +26,9 @@ pub(crate) fn is_cost_table(input: Input<'_>, again: Input<'_>, map_cols: u64) -
         match (figures(record).count(), is_key(record, 0)) {
             (0, _) if has("x") && has("y") => others += 1,
             (0, _) => {
-                is_headed |= others == 0 && record.len() > 1 && heading(record, &COST_HEADINGS, None).is_some();
+                is_headed |= others == 0
+                    && record.len() > 1
+                    && heading(record, &COST_HEADINGS, None).is_some();
                 is_titled |= record.len() > 1;
             }
             (2, _) => pairs += 1,
@@ -35,18 +37,22 @@ pub(crate) fn is_cost_table(input: Input<'_>, again: Input<'_>, map_cols: u64) -
         lines += 1;
         if lines < SAMPLE_LINES { Ok(()) } else { Err(String::new()) }
     });
-    Ok(is_headed
-        || (pairs > 0 && others == 0 && (is_titled || map_cols != 2)))
+    Ok(is_headed || (pairs > 0 && others == 0 && (is_titled || map_cols != 2)))
 }
 
 /// Reads the columns that a header names, or else each line's first and last number.
 pub(crate) fn cost_table(input: Input<'_>) -> Result<CostTable> {
-    let (mut table, mut named, mut has_begun) = (CostTable::default(), None::<(Vec<usize>, usize)>, false);
+    let (mut table, mut named, mut has_begun) =
+        (CostTable::default(), None::<(Vec<usize>, usize)>, false);
     records(input, |record| {
         if !has_begun && figures(record).next().is_none() {
             if let Some(cost) = heading(record, &COST_HEADINGS, None).filter(|_| record.len() > 1) {
-                let likely = VALUE_HEADINGS.iter().filter_map(|&word| heading(record, &[word], Some(cost)));
-                named = Some((likely.chain((0..record.len()).filter(|&at| at != cost)).collect(), cost));
+                let likely =
+                    VALUE_HEADINGS.iter().filter_map(|&word| heading(record, &[word], Some(cost)));
+                named = Some((
+                    likely.chain((0..record.len()).filter(|&at| at != cost)).collect(),
+                    cost,
+                ));
             }
             return Ok(());
         }
@@ -64,7 +70,8 @@ pub(crate) fn cost_table(input: Input<'_>) -> Result<CostTable> {
         let cost = (record.number(cost).or(is_barrier.then_some(f64::INFINITY)))
             .ok_or_else(|| format!("expected a cost, or inf for a barrier, not '{cost_text}'"))?;
         let number = record.number(value).filter(|number| number.is_finite());
-        table.add(&number.map_or(record.text(value).into_owned(), |number| number.to_string()), cost)
+        table
+            .add(&number.map_or(record.text(value).into_owned(), |number| number.to_string()), cost)
     })?;
     Ok(table)
 }
@@ -83,6 +90,7 @@ fn figures(record: &Record) -> impl Iterator<Item = usize> {
 
 /// The first column, other than `taken`, whose name holds the earliest of these words.
 fn heading(record: &Record, words: &[&str], taken: Option<usize>) -> Option<usize> {
-    let holds = |word| (0..record.len()).find(|&at| Some(at) != taken && record.name(at).contains(word));
+    let holds =
+        |word| (0..record.len()).find(|&at| Some(at) != taken && record.name(at).contains(word));
     words.iter().copied().find_map(holds)
 }

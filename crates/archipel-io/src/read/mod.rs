@@ -7,6 +7,7 @@
 mod animated_png;
 mod array;
 mod ascii_grid;
+mod cost_table;
 mod foreign;
 mod movingai;
 mod npy;
@@ -26,6 +27,7 @@ use std::path::Path;
 use archipel::Work;
 
 pub use array::{Array, Elements};
+pub(crate) use cost_table::{cost_table, is_cost_table};
 pub use queries::Queries;
 pub(crate) use records::{Record, records};
 pub(crate) use source::Opened;

@@ -17,6 +17,8 @@ pub struct Line {
     pub ends: [Cell; 2],
     /// Its cells in order: those between a bridge's ends, and all of a walk's.
     pub cells: Vec<Cell>,
+    /// For a bridge by cost, its cells with its ends. Otherwise empty.
+    pub route: Vec<Cell>,
 }
 
 /// What a [`Line`] is, with the numbers of its islands.
@@ -35,12 +37,14 @@ impl Line {
     pub fn of_bridge(bridge: archipel::Bridge, numbering: &Numbering, unit: &str) -> Self {
         let archipel::Bridge { length, islands, ends, cells } = bridge;
         let kind = LineKind::Bridge(islands.map(|island| numbering.number(island)));
-        Self { kind, length, unit: unit.into(), ends, cells }
+        Self { kind, length, unit: unit.into(), ends, cells, route: Vec::new() }
     }
 
-    /// Its shape in a file: a walk passes through every cell, and a bridge is straight.
+    /// Its shape in a file: a walk passes through every cell, and a bridge is straight unless it is
+    /// by cost.
     pub fn geometry(&self) -> Lines<'_> {
         match self.kind {
+            LineKind::Bridge(_) if !self.route.is_empty() => Lines::Route(&self.route),
             LineKind::Bridge(_) => Lines::Route(&self.ends),
             _ => Lines::Route(&self.cells),
         }

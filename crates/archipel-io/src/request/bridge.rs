@@ -15,6 +15,9 @@ impl Request for Bridge {
     }
 
     fn run(&self, map: &Map) -> Result<Option<Line>> {
+        if let Some(costs) = map.land_and_costs()? {
+            return Ok(costs.bridge(map.gap_rule())?.map(|routed| Line::of_routed(routed, map)));
+        }
         let (islands, metric) = (map.islands(), map.metric());
         let found = archipel::bridge(islands, metric, map.gap_rule())?;
         Ok(found.map(|bridge| Line::of_bridge(bridge, islands.numbering(), metric.unit())))

@@ -8,7 +8,10 @@ use crate::{COST_UNIT, CostSpec, Error, Job, Length, Map, Result, Unit};
 impl Map {
     /// The islands with their costs, if the map has costs.
     pub fn cost_map(&self) -> Result<Option<CostMap>> {
-        Ok(self.costs().map(|costs| CostMap::new(self.islands(), costs, self.metric())).transpose()?)
+        Ok(self
+            .costs()
+            .map(|costs| CostMap::new(self.islands(), costs, self.metric()))
+            .transpose()?)
     }
 
     /// The same, for a measure that starts from the land.
@@ -36,7 +39,10 @@ impl Map {
             None => size.under(self.metric(), option),
             Some(_) if size.unit == Unit::OfMap => Ok(size.checked(option)?.value),
             Some(_) => Err(Error::wrong_call(message![
-                option, " is a cost when ", Opt::Cost, " is given, so it takes no unit"
+                option,
+                " is a cost when ",
+                Opt::Cost,
+                " is given, so it takes no unit"
             ])),
         }
     }
@@ -51,7 +57,8 @@ impl Line {
 
     /// A bridge by cost.
     pub(super) fn of_routed(RoutedLink { link, length, cells }: RoutedLink, map: &Map) -> Self {
-        let kind = LineKind::Bridge(link.islands.map(|island| map.islands().numbering().number(island)));
+        let kind =
+            LineKind::Bridge(link.islands.map(|island| map.islands().numbering().number(island)));
         let line = Self::of_route(Route { cost: link.gap, length, cells }, kind);
         Self { cells: line.cells[1..line.cells.len() - 1].to_vec(), route: line.cells, ..line }
     }
@@ -76,11 +83,15 @@ pub(super) fn island_table(costs: &CostMap, map: &Map) -> Result<(Table, Vec<Vec
     let (numbering, metric, work) = (map.islands().numbering(), map.metric(), map.work());
     let routes = costs.nearest_islands(map.gap_rule())?;
     let nearest: Vec<_> = routes.iter().map(|routed| Some(routed.as_ref()?.link)).collect();
-    let mut table = Table::of_shapes(numbering, &archipel::shapes(map.islands(), metric)?, metric, work)?;
+    let mut table =
+        Table::of_shapes(numbering, &archipel::shapes(map.islands(), metric)?, metric, work)?;
     table.add_nearest(numbering, &nearest, work)?;
     table.add_lengths(routes.iter().map(|routed| Some(routed.as_ref()?.length)));
     table.note = map.gap_rule().refusal(numbering);
-    Ok((table, routes.into_iter().map(|routed| routed.map_or(Vec::new(), |routed| routed.cells)).collect()))
+    Ok((
+        table,
+        routes.into_iter().map(|routed| routed.map_or(Vec::new(), |routed| routed.cells)).collect(),
+    ))
 }
 
 /// The links by cost, and for each cell the least that a link's route costs more by passing it.
@@ -102,7 +113,12 @@ impl Request for Corridors {
 
     fn run<'a>(&self, map: &'a Map) -> Result<Self::Answer<'a>> {
         let costs = map.land_and_costs()?.ok_or_else(|| {
-            Error::wrong_call(message!["corridors need ", Opt::Cost, "; on even ground, give ", Opt::Cost.with("*:1")])
+            Error::wrong_call(message![
+                "corridors need ",
+                Opt::Cost,
+                "; on even ground, give ",
+                Opt::Cost.with("*:1")
+            ])
         })?;
         let slack = map.gap_size(self.slack, Opt::Slack)?;
         let routes = costs.links(map.gap_rule(), self.links.on(map)?, true)?;

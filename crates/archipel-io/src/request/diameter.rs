@@ -22,6 +22,7 @@ impl Request for Diameter {
             unit: metric.unit().into(),
             ends: walk.ends,
             cells: walk.cells,
+            route: Vec::new(),
         }))
     }
 }

@@ -1,29 +1,38 @@
 //! A distance for each cell.
 
-use archipel::{DistanceRows, DistanceType, Grouping};
+use archipel::{DistanceRows, DistanceType, Grouping, Opt};
 
 use super::Request;
-use crate::{Job, Map, Result};
+use crate::{Job, Length, Map, Result};
 
 /// Each cell's distance to the nearest land.
 #[derive(Clone, Debug, Default)]
 pub struct Distance {
     /// Whether to give the number of that land's island too.
     pub nearest: bool,
+    /// Cells beyond this are unreached.
+    pub within: Option<Length>,
 }
 
 impl Request for Distance {
     type Answer<'a> = Box<dyn DistanceRows + 'a>;
 
     fn job(&self) -> Result<Job> {
+        self.within.map(|within| within.checked(Opt::Within)).transpose()?;
         Ok(match self.nearest {
-            true => Job::new("nearest", &[]),
-            false => Job { grouping: Grouping::Whole, ..Job::new("distance", &[]) },
+            true => Job::new("nearest", &[Opt::Cost]),
+            false => Job { grouping: Grouping::Whole, ..Job::new("distance", &[Opt::Cost]) },
         })
     }
 
     fn run<'a>(&self, map: &'a Map) -> Result<Self::Answer<'a>> {
-        let rows = archipel::straight_distances(map.islands(), map.metric(), self.nearest)?;
+        let within = self.within.map(|within| map.gap_size(within, Opt::Within)).transpose()?;
+        let straight = || archipel::straight_distances(map.islands(), map.metric(), self.nearest);
+        let rows = match (map.land_and_costs()?, within) {
+            (Some(costs), _) => costs.distances(within.unwrap_or(f64::INFINITY), self.nearest)?,
+            (None, Some(within)) => archipel::within_distance(straight()?, within)?,
+            (None, None) => straight()?,
+        };
         let values = self.nearest.then(|| map.islands().numbering().raster_values()).transpose()?;
         Ok(match values.flatten() {
             Some(values) => Box::new(OfObjects { rows, values }),

@@ -21,11 +21,15 @@ impl Request for Islands {
 
     fn run(&self, map: &Map) -> Result<Listing> {
         let (islands, metric) = (map.islands(), map.metric());
-        let mut table = archipel::island_table(islands, metric, map.gap_rule())?;
+        let (mut table, routes) = match map.land_and_costs()? {
+            Some(costs) => super::costs::island_table(&costs, map)
+                .map(|(table, routes)| (table, Some(routes)))?,
+            None => (archipel::island_table(islands, metric, map.gap_rule())?, None),
+        };
         if self.diameter {
             archipel::add_diameters(&mut table, islands, metric)?;
         }
         let outlines = self.outlines.then(|| archipel::Outlines::new(islands)).transpose()?;
-        Ok(Listing { outlines, ..map.with_coordinates(table).into() })
+        Ok(Listing { routes, outlines, ..map.with_coordinates(table).into() })
     }
 }

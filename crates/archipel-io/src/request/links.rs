@@ -23,9 +23,21 @@ impl Links {
         })
     }
 
+    /// The same choice on `map`, where with costs its distance is a cost.
+    pub fn on(self, map: &Map) -> Result<archipel::Links> {
+        match self {
+            Self::Within(size) => map.gap_size(size, Opt::Within).map(archipel::Links::Within),
+            Self::Spanning => Ok(archipel::Links::Spanning),
+        }
+    }
+
     /// The links as typed rows.
     pub fn find(self, map: &Map) -> Result<Vec<Link>> {
-        let which = self.under(map.metric())?;
+        let which = self.on(map)?;
+        if let Some(costs) = map.land_and_costs()? {
+            let routes = costs.links(map.gap_rule(), which, false)?;
+            return Ok(routes.iter().map(|routed| routed.link).collect());
+        }
         Ok(archipel::find_links(map.islands(), map.metric(), map.gap_rule(), which)?)
     }
 }
@@ -41,6 +53,9 @@ impl Request for Links {
     }
 
     fn run(&self, map: &Map) -> Result<Listing> {
+        if let Some(costs) = map.land_and_costs()? {
+            return Listing::of_routes(costs.links(map.gap_rule(), self.on(map)?, true)?, map);
+        }
         let table = Table::of_links(map.islands().numbering(), &self.find(map)?, map.work())?;
         Ok(map.with_coordinates(table).into())
     }

@@ -13,21 +13,25 @@
 
 mod answer;
 mod bridge;
+mod costs;
 mod diameter;
 mod distance;
 mod islands;
 mod label;
 mod links;
 mod path;
+mod sources;
 
 pub use answer::{Line, LineKind, Listing};
 pub use bridge::Bridge;
+pub use costs::Corridors;
 pub use diameter::Diameter;
 pub use distance::Distance;
 pub use islands::Islands;
 pub use label::Label;
 pub use links::Links;
 pub use path::{End, Path, PathLengths};
+pub use sources::{DistanceFrom, Source};
 
 use crate::{Job, Map, Result};
 

@@ -45,8 +45,13 @@ impl Path {
         Ok([cell(self.from, first)?, cell(self.to, last)?])
     }
 
-    /// If there is no walk because an end is off land, says so and names the nearest land cell.
+    /// If there is no walk because an end is on a barrier or off land, says so, and for the latter
+    /// names the nearest land cell.
     pub fn end_off_land(&self, map: &Map) -> Option<String> {
+        if let Some(costs) = map.cost_map().ok()? {
+            let closed = self.ends(map).ok()?.into_iter().find(|&end| !costs.is_open(end));
+            return closed.map(|end| format!("{end} is on a barrier"));
+        }
         let (islands, ends) = (map.islands(), self.ends(map).ok().filter(|_| self.cross == 0)?);
         let off_land = ends.into_iter().filter(|&end| islands.island_at(end).is_none());
         let lacking = if map.frame().settings().selects() { ", or is left out of it" } else { "" };
@@ -67,12 +72,16 @@ impl Request for Path {
 
     fn run(&self, map: &Map) -> Result<Option<Line>> {
         let (ends @ [from, to], metric) = (self.ends(map)?, map.metric());
+        if let Some(costs) = map.cost_map()? {
+            return Ok(costs.path(from, to)?.map(|route| Line::of_route(route, LineKind::Path)));
+        }
         Ok(archipel::path(map.islands(), metric, from, to, self.cross)?.map(|walk| Line {
             kind: LineKind::Path,
             length: walk.length + f64::from(self.counts_cells),
             unit: if self.counts_cells { "cells" } else { metric.unit() }.into(),
             ends,
             cells: walk.cells,
+            route: Vec::new(),
         }))
     }
 }
@@ -102,6 +111,9 @@ impl Request for PathLengths<'_> {
     }
 
     fn run(&self, map: &Map) -> Result<Vec<f64>> {
+        if let Some(costs) = map.cost_map()? {
+            return Ok(costs.path_costs(self.queries)?);
+        }
         let lengths =
             archipel::path_lengths(map.islands(), map.metric(), self.queries, self.cross)?;
         Ok(lengths.into_iter().map(|length| length + f64::from(self.counts_cells)).collect())
@@ -111,5 +123,5 @@ impl Request for PathLengths<'_> {
 fn job(cross: u64, counts_cells: bool, otherwise: Lengths) -> Job {
     let for_steps = (cross > 0).then_some(Opt::Cross).or(counts_cells.then_some(Opt::Count));
     let lengths = for_steps.map_or(otherwise, Lengths::Steps);
-    Job { grouping: Grouping::AllLand, lengths, ..Job::new("path", &[]) }
+    Job { grouping: Grouping::AllLand, lengths, from_cells: true, ..Job::new("path", &[Opt::Cost]) }
 }

@@ -26,7 +26,8 @@ impl Source {
 
     /// How a mask is read.
     pub fn mask_settings() -> Settings {
-        let job = Job { grouping: Grouping::Whole, lengths: Lengths::None, ..Job::new("a mask", &[]) };
+        let job =
+            Job { grouping: Grouping::Whole, lengths: Lengths::None, ..Job::new("a mask", &[]) };
         Settings { job, ..Settings::default() }
     }
 }
@@ -51,8 +52,10 @@ impl DistanceFrom {
                     continue;
                 }
                 Source::Mask(mask) => Map::clone(mask),
-                Source::File(path) => Map::open(Input::path(path), &Source::mask_settings(), map.work())
-                    .map_err(|error| about(Opt::From.with(path.display()), error))?,
+                Source::File(path) => {
+                    Map::open(Input::path(path), &Source::mask_settings(), map.work())
+                        .map_err(|error| about(Opt::From.with(path.display()), error))?
+                }
             };
             map.extent().check_same(mask.extent(), Opt::From)?;
             let mask = Sources::Mask(mask.islands().clone());
@@ -61,7 +64,10 @@ impl DistanceFrom {
             }
             let count: u64 = mask.runs().map(|run| u64::from(run.end - run.start)).sum();
             map.work().reserve(2 * count * size_of::<Cell>() as u64, "the sources")?;
-            cells.extend(mask.runs().flat_map(|run| (run.start..run.end).map(move |col| Cell::new(run.row, col))));
+            cells.extend(
+                mask.runs()
+                    .flat_map(|run| (run.start..run.end).map(move |col| Cell::new(run.row, col))),
+            );
         }
         Ok(Sources::Cells(cells).checked(map.islands().grid())?)
     }
@@ -69,16 +75,23 @@ impl DistanceFrom {
     /// Says so if sources that were given as cells can't be left.
     pub fn stranded(&self, map: &Map) -> Option<String> {
         let costs = map.cost_map().ok()?;
-        let is_open = |cell| costs.as_ref().map_or(map.islands().island_at(cell).is_some(), |costs| costs.is_open(cell));
+        let is_open = |cell| {
+            costs
+                .as_ref()
+                .map_or(map.islands().island_at(cell).is_some(), |costs| costs.is_open(cell))
+        };
         let cells = self.sources.iter().filter_map(|source| match source {
             Source::End(end) => end.cell(map).ok(),
             _ => None,
         });
         let mut stranded = cells.filter(|&cell| !is_open(cell));
-        let (first, place) = (stranded.next()?, if costs.is_some() { "on a barrier" } else { "off land" });
+        let (first, place) =
+            (stranded.next()?, if costs.is_some() { "on a barrier" } else { "off land" });
         Some(match stranded.count() {
             0 => format!("the source {first} is {place}, so it reaches nothing"),
-            more => format!("the source {first} and {more} more are {place}, so they reach nothing"),
+            more => {
+                format!("the source {first} and {more} more are {place}, so they reach nothing")
+            }
         })
     }
 }
@@ -88,11 +101,16 @@ impl Request for DistanceFrom {
 
     fn job(&self) -> Result<Job> {
         self.within.map(|within| within.checked(Opt::Within)).transpose()?;
-        Ok(Job { grouping: Grouping::Whole, from_cells: true, ..Job::new("distance", &[Opt::Cost]) })
+        Ok(Job {
+            grouping: Grouping::Whole,
+            from_cells: true,
+            ..Job::new("distance", &[Opt::Cost])
+        })
     }
 
     fn run<'a>(&self, map: &'a Map) -> Result<Self::Answer<'a>> {
-        let within = self.within.map_or(Ok(f64::INFINITY), |within| map.gap_size(within, Opt::Within))?;
+        let within =
+            self.within.map_or(Ok(f64::INFINITY), |within| map.gap_size(within, Opt::Within))?;
         let sources = self.sources_on(map)?;
         Ok(match map.cost_map()? {
             Some(costs) => costs.distances_from(sources, within)?,

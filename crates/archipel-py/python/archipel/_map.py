@@ -12,7 +12,7 @@ class Map(_source.Kept):
 
     The keywords are those of `Options`. A method may add those that leave the islands as they
     are: `metric`, `cell_size`, `spacing`, `planar`, `between`, `any_class`, `same_class` and
-    `threads`. Later changes to the array or the file do not reach the `Map`.
+    `threads`, and `cost` as a raster. Later changes to the array or the file do not reach the `Map`.
 
     >>> level = archipel.Map([[1, 0, 1],
     ...                       [1, 1, 1]])
@@ -46,6 +46,7 @@ class Map(_source.Kept):
     diameter = _measures.diameter
     islands = _measures.islands
     links = _measures.links
+    corridors = _measures.corridors
     distance = _measures.distance
     nearest = _measures.nearest
     path = _measures.path

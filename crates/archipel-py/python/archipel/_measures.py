@@ -1,6 +1,7 @@
 """The public functions. Each reads its map, and hands it to the native module or to Dask."""
 
 from importlib import import_module
+from os import PathLike
 from typing import Any, Unpack
 
 import numpy as np
@@ -119,8 +120,42 @@ def links(
     return _native.links(source, options, within)
 
 
-def distance(map: MapLike, **options: Unpack[Options]) -> NDArray[np.uint32 | np.float32]:
-    """Each cell's distance to the nearest land cell: `uint32` in steps, `float32` in euclidean.
+def corridors(
+    map: MapLike,
+    *,
+    slack: float,
+    within: float | None = None,
+    spanning: bool = False,
+    **options: Unpack[Options],
+) -> NDArray[np.float32]:
+    """For each cell, the least that one of the `links` by `cost` costs more by passing through it.
+
+    It is 0 along the cheapest routes, and `inf` where it would be above `slack`.
+    See `Options` for the keywords.
+
+    >>> archipel.corridors([[1, 0, 1],
+    ...                     [0, 0, 0]], cost={"*": 1}, spanning=True, slack=1).round(2)
+    array([[0.  , 0.  , 0.  ],
+           [ inf, 0.83,  inf]], dtype=float32)
+    """
+    if (within is not None) == bool(spanning):
+        raise ValueError("corridors needs either within= or spanning=True, and not both")
+    found = _native.corridors(read_whole(map, options, "corridors"), options, within, slack)
+    return like(map, found)  # type: ignore[no-any-return]
+
+
+def distance(
+    map: MapLike,
+    *,
+    sources: ArrayLike | PathLike[str] | None = None,
+    within: Quantity | None = None,
+    **options: Unpack[Options],
+) -> NDArray[np.uint32 | np.int32 | np.float32]:
+    """Each cell's distance to the nearest land cell: `uint32` in steps, and otherwise `float32`.
+
+    With `sources`, which are `(row, col)` cells or a mask, it is each cell's shortest walk over
+    land from the nearest source. With `cost`, either is the cost of the cheapest route over any
+    cells. Cells that are out of reach, or beyond `within`, are `inf`, or in steps -1 in `int32`.
 
     A map without land is a `ValueError`. See `Options` for the keywords.
 
@@ -128,15 +163,23 @@ def distance(map: MapLike, **options: Unpack[Options]) -> NDArray[np.uint32 | np
     ...                    [0, 0, 0]])
     array([[0, 1, 2],
            [1, 2, 3]], dtype=uint32)
+    >>> archipel.distance([[1, 0, 1],
+    ...                    [1, 1, 1]], sources=[(0, 0)])
+    array([[ 0, -1,  4],
+           [ 1,  2,  3]], dtype=int32)
     """
-    distances, _ = _native.distance(read_whole(map, options, "distance"), options, False)
+    source = read_whole(map, options, "distance")
+    if sources is None:
+        distances, _ = _native.distance(source, options, False, within)
+    else:
+        distances = _native.distance_from(source, options, *_cells_or_mask(sources), within)
     return like(map, distances)  # type: ignore[no-any-return]
 
 
 def nearest(
-    map: MapLike, **options: Unpack[Options]
-) -> tuple[NDArray[np.uint32 | np.float32], NDArray[np.uint32]]:
-    """What `distance` gives, and the number of each cell's nearest island.
+    map: MapLike, *, within: Quantity | None = None, **options: Unpack[Options]
+) -> tuple[NDArray[np.uint32 | np.int32 | np.float32], NDArray[np.uint32]]:
+    """What `distance` gives, and the number of each cell's nearest island, or 0 out of reach.
 
     See `Options` for the keywords.
 
@@ -144,7 +187,8 @@ def nearest(
     >>> distance.tolist(), island.tolist()
     ([[0, 1, 1, 0]], [[1, 1, 2, 2]])
     """
-    distances, islands = _native.distance(read_whole(map, options, "nearest"), options, True)
+    source = read_whole(map, options, "nearest")
+    distances, islands = _native.distance(source, options, True, within)
     return like(map, distances), like(map, islands)
 
 
@@ -188,6 +232,16 @@ def path_lengths(
         raise ValueError(f"there are {len(starts)} starts but {len(goals)} goals")
     source = read_whole(map, options, "path_lengths")
     return _native.path_lengths(source, options, np.hstack([starts, goals]), cross)
+
+
+def _cells_or_mask(sources: Any) -> tuple[NDArray[np.int64] | None, object | None]:
+    """Numbers in pairs are cells, and any other raster is a mask."""
+    if isinstance(sources, str | PathLike):
+        return None, sources
+    given = np.asarray(list(sources) if isinstance(sources, set | frozenset) else sources)
+    if given.ndim > 1 and (given.dtype == bool or given.shape[1:] != (2,)):
+        return None, sources
+    return _cells(given[None] if given.shape == (2,) else given, "sources"), None
 
 
 def _cell(given: Any, name: str) -> tuple[int, int] | None:

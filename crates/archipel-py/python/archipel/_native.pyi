@@ -18,8 +18,10 @@ __all__ = [
     "Tiling",
     "__version__",
     "bridge",
+    "corridors",
     "diameter",
     "distance",
+    "distance_from",
     "islands",
     "label",
     "links",
@@ -30,7 +32,7 @@ __all__ = [
 
 _Cell: TypeAlias = tuple[int, int]
 _Map: TypeAlias = Source | KeptMap
-_Distances: TypeAlias = NDArray[np.uint32 | np.float32]
+_Distances: TypeAlias = NDArray[np.uint32 | np.int32 | np.float32]
 
 __version__: str
 
@@ -79,8 +81,18 @@ def diameter(source: _Map, options: Options) -> Diameter | None: ...
 def islands(source: _Map, options: Options, diameter: bool, outlines: bool) -> Table: ...
 def links(source: _Map, options: Options, within: Quantity | None) -> Table: ...
 def distance(
-    source: _Map, options: Options, nearest: bool
+    source: _Map, options: Options, nearest: bool, within: Quantity | None
 ) -> tuple[_Distances, NDArray[np.uint32] | None]: ...
+def distance_from(
+    source: _Map,
+    options: Options,
+    cells: NDArray[np.int64] | None,
+    mask: object | None,
+    within: Quantity | None,
+) -> _Distances: ...
+def corridors(
+    source: _Map, options: Options, within: Quantity | None, slack: Quantity
+) -> NDArray[np.float32]: ...
 def path(
     source: _Map, options: Options, start: _Cell | None, goal: _Cell | None, cross: int
 ) -> Walk | None: ...

@@ -1,7 +1,10 @@
 """The keywords that the functions share."""
 
-from collections.abc import Iterable, Sequence
-from typing import Literal, SupportsFloat, TypeAlias, TypedDict
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal, SupportsFloat, TypeAlias, TypedDict
+
+from numpy.typing import ArrayLike
 
 Quantity: TypeAlias = float | str
 
@@ -36,6 +39,11 @@ class Options(TypedDict, total=False):
     crs
         The coordinate system of a georeferenced map that lacks one: `"EPSG:4326"`, `4326`, WKT,
         or a CRS from rasterio or pyproj.
+    cost
+        Each cell's cost for a unit of length, so that gaps, paths and distances follow the cheapest
+        routes: an array or a file on the map's grid, a table over the map's values (a dict, a CSV
+        file, or text such as `"11:inf,21..24:20,*:1"`), or `"values"` if the map holds the costs.
+        Nodata, NaN and `inf` are barriers.
     between
         Euclidean gaps run between cell `"centres"` (the default) or cell `"edges"`.
     any_class
@@ -67,6 +75,7 @@ class Options(TypedDict, total=False):
     spacing: float | Sequence[float] | None
     planar: bool | None
     crs: object
+    cost: ArrayLike | PathLike[str] | Mapping[Any, float] | None
     between: Literal["centres", "centers", "edges"] | None
     any_class: bool | None
     same_class: bool | None

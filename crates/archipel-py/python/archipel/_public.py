@@ -3,6 +3,7 @@
 from ._map import Map
 from ._measures import (
     bridge,
+    corridors,
     diameter,
     distance,
     islands,
@@ -27,6 +28,7 @@ __all__ = [
     "Walk",
     "__version__",
     "bridge",
+    "corridors",
     "diameter",
     "distance",
     "islands",

@@ -47,6 +47,12 @@ impl Table {
         Ok(table)
     }
 
+    /// Adds the `length` of each row's route, if it has one.
+    pub fn add_lengths(&mut self, lengths: impl Iterator<Item = Option<f64>>) {
+        let lengths = lengths.map(|length| length.unwrap_or(f64::NAN));
+        self.push(Self::LENGTH, ColumnValues::Float(lengths.collect()));
+    }
+
     /// A row for one line, or none: its `length`, the numbers of the one or two islands that it
     /// lies on or joins, if any, and its ends.
     pub fn of_line(line: Option<(f64, &[u64], [Cell; 2])>) -> Self {

@@ -221,7 +221,13 @@ impl CostTiles {
     }
 
     /// Gives the improved sides of a visited tile to its neighbours.
-    fn finish(&mut self, index: usize, visit: &mut Visit, query: &Query, work: &Work) -> Result<()> {
+    fn finish(
+        &mut self,
+        index: usize,
+        visit: &mut Visit,
+        query: &Query,
+        work: &Work,
+    ) -> Result<()> {
         self.busy -= 1;
         let tile = &mut self.tiles[index];
         (tile.held, tile.busy) = (visit.held.take(), false);
@@ -232,7 +238,9 @@ impl CostTiles {
         if let Some(goal) = query.goal.filter(|&goal| self.place_of(goal) == place) {
             self.limit = self.limit.min(self.sum(goal));
         }
-        for (side, found) in visit.sides.iter().enumerate().filter(|(side, _)| visit.news[*side] != 0) {
+        for (side, found) in
+            visit.sides.iter().enumerate().filter(|(side, _)| visit.news[*side] != 0)
+        {
             let Some(other) = self.neighbour(place, side) else { continue };
             let other = self.index(other, query, work)?;
             let known = &mut self.tiles[if side < 2 { index } else { other }].shared[side % 2];

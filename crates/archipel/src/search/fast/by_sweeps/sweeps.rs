@@ -82,7 +82,12 @@ impl Sweeps {
     /// Passes on the changes in `sums` until no move improves any cell. Returns them with its own.
     /// Only the costs as they lie need to be set.
     #[inline(always)]
-    pub fn settle<S: Simd>(&mut self, simd: S, sums: &mut Square<f64>, changed: Changed) -> Changed {
+    pub fn settle<S: Simd>(
+        &mut self,
+        simd: S,
+        sums: &mut Square<f64>,
+        changed: Changed,
+    ) -> Changed {
         let [costs, transposed_costs] = &mut self.moves.costs;
         transpose_costs(simd, costs, transposed_costs, Changed::ALL);
         // The lines that have changed since each was last swept onward, and back.

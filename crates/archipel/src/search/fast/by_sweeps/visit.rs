@@ -123,7 +123,13 @@ impl Front {
 
     /// Makes the moves one at a time, as suits a maze, and says whether that settled the tile.
     #[inline(always)]
-    fn follow(&mut self, moves: &CostMoves, corner: Cell, held: &mut Held, changed: &mut Changed) -> bool {
+    fn follow(
+        &mut self,
+        moves: &CostMoves,
+        corner: Cell,
+        held: &mut Held,
+        changed: &mut Changed,
+    ) -> bool {
         let cell = |row: usize, col: usize| {
             let col = corner.col + col as u32;
             Cell::new(corner.row + row as u32, if col == moves.grid.cols { 0 } else { col })
