@@ -23,6 +23,6 @@ pub(crate) use metric::{Extent, Gap, GapMetric, keep_least, pair};
 pub(crate) use nearest::{nearest_of_each, shortest};
 pub(crate) use run_tree::{IslandRun, RunTree, Shore, runs_of};
 pub(crate) use slab::Placing;
-pub(crate) use spanning::{join_clusters, spanning};
+pub(crate) use spanning::{join_clusters, merge_clusters, spanning};
 pub(crate) use tree::{Entry, MIXED, Node, Tree, Visitor};
 pub(crate) use within::within;

@@ -1,7 +1,7 @@
 //! The cheapest set of links that joins each group's islands.
 
 use super::{Gap, GapMetric, RunTree, nearest_of_each};
-use crate::{Islands, Result, islands::Forest};
+use crate::{Islands, Result, Work, islands::Forest};
 
 /// The links of a minimum spanning forest.
 pub(crate) fn spanning(
@@ -15,25 +15,36 @@ pub(crate) fn spanning(
     })
 }
 
-/// A minimum spanning forest by Borůvka's method: in each round every cluster of joined islands
-/// takes its shortest gap, which at least halves the clusters. `nearest` gives those gaps, and is
-/// told what cluster each of the last round's became, and how many there now are.
+/// The links that [`merge_clusters`] finds, with the islands at their ends as their owners.
 pub(crate) fn join_clusters(
     islands: &Islands,
+    nearest: impl FnMut(Option<&[u32]>, u32) -> Result<Vec<Option<Gap>>>,
+) -> Result<Vec<Gap>> {
+    let mut links = merge_clusters(islands.count(), islands.work(), nearest)?;
+    let island = |cell| islands.island_at(cell).expect("a gap ends on land");
+    links.iter_mut().for_each(|gap| gap.owners = [gap.from(), gap.to].map(island));
+    Ok(links)
+}
+
+/// A minimum spanning forest by Borůvka's method: in each round every cluster of joined islands
+/// takes its shortest gap, which at least halves the clusters. `nearest` gives those gaps, and is
+/// told what cluster each of the last round's became, and how many there now are. The links' owners
+/// are the clusters of their rounds.
+pub(crate) fn merge_clusters(
+    count: u32,
+    work: &Work,
     mut nearest: impl FnMut(Option<&[u32]>, u32) -> Result<Vec<Option<Gap>>>,
 ) -> Result<Vec<Gap>> {
-    let (mut clusters, mut merged) = (islands.count(), None);
+    let (mut clusters, mut merged) = (count, None);
     // Each island has a best gap so far, a link and a place in the forest.
-    islands.work().reserve(128 * u64::from(clusters), "joining the islands")?;
+    work.reserve(128 * u64::from(clusters), "joining the islands")?;
     let mut links = Vec::with_capacity(clusters as usize);
     loop {
         let mut forest = Forest::new(clusters + 1);
         let before = links.len();
-        for mut gap in nearest(merged.as_deref(), clusters)?.into_iter().flatten() {
+        for gap in nearest(merged.as_deref(), clusters)?.into_iter().flatten() {
             // Gaps that close a loop are all equally long, so any one of them may be left out.
             if forest.join(gap.owners[0], gap.owners[1]) {
-                let island = |cell| islands.island_at(cell).expect("a gap ends on land");
-                gap.owners = [gap.from(), gap.to].map(island);
                 links.push(gap);
             }
         }

@@ -20,6 +20,7 @@ pub use label::{Grouping, Rules};
 pub use members::{Members, Run};
 pub use numbering::Numbering;
 use objects::Pieces;
+pub(crate) use objects::number_objects;
 pub(crate) use rim::{Neighbour, rim_of};
 pub use row::{Row, Span};
 

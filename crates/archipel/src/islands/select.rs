@@ -2,8 +2,8 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Band, Bands, Classes, Grouping, Islands, Rules};
-use crate::{Result, RowSource, Strip};
+use super::{Band, Bands, Classes, Grouping, Islands, Rules, Run, Span};
+use crate::{Error, Grid, Result, RowSource, Strip, Work};
 
 impl Islands {
     /// The islands for which `keep` holds, in the same order. The cells of the rest are not land.
@@ -31,6 +31,39 @@ impl Islands {
         })?;
         let numbering = Arc::new(self.numbering.picked(kept.into_iter()));
         Ok(Self { runs: Arc::new(Bands::new(bands)), numbering, ..self.clone() })
+    }
+
+    /// Land of these runs, in row-major order, which already have their islands. All are of class 1.
+    pub(crate) fn of_runs(grid: Grid, runs: &[(Run, u32)], work: &Work) -> Result<Self> {
+        if runs.len() >= u32::MAX as usize {
+            return Err(Error::too_large("one part of the map holds over 2^32 runs"));
+        }
+        work.reserve(12 * runs.len() as u64 + 8 * u64::from(grid.rows), "the land's runs")?;
+        let (mut row_starts, mut spans, mut labels) = (vec![0], Vec::<Span>::new(), Vec::new());
+        for &(Run { row, start, end }, island) in runs {
+            row_starts.resize(row as usize + 1, spans.len() as u32);
+            let is_in_row = spans.len() > row_starts[row as usize] as usize;
+            match spans.last_mut() {
+                Some(last) if is_in_row && last.end == start && labels.last() == Some(&island) => {
+                    last.end = end
+                }
+                _ => {
+                    spans.push(Span { start, end });
+                    labels.push(island);
+                }
+            }
+        }
+        row_starts.resize(grid.rows as usize + 1, spans.len() as u32);
+        let (count, classes) = (labels.iter().copied().max().unwrap_or(0), Classes::All(1));
+        let band = Band {
+            row_starts,
+            spans,
+            labels,
+            pieces: 0,
+            classes: classes.clone(),
+            unsigned_classes: false,
+        };
+        Ok(Self::new(grid, vec![band], count, classes, work.clone()))
     }
 
     /// Finds the islands again, after `edit` has changed the painted numbers of some whole rows,

@@ -24,6 +24,7 @@ pub(crate) use links::links_of;
 pub use links::{Link, Links, find_links, nearest_islands};
 pub use outline::{Corner, Outline, Outlines};
 pub use path::{Path, PathFinder, path, path_lengths};
+pub(crate) use selection::has_area;
 pub use selection::{with_clearance, with_min_area};
 pub(crate) use shapes::{Cover, Tally, Weights, shapes_of, tallies};
 pub use shapes::{Shape, shapes};

@@ -16,8 +16,12 @@ const DISTANCE_ROUNDING: f64 = 1e-6;
 /// # Ok::<(), archipel::Error>(())
 /// ```
 pub fn with_min_area(islands: &Islands, metric: &Metric, least: f64) -> Result<Islands> {
-    let (shapes, least) = (shapes(islands, metric)?, least * (1.0 - AREA_ROUNDING));
-    islands.retain(&|island| shapes[island as usize - 1].area >= least)
+    let shapes = shapes(islands, metric)?;
+    islands.retain(&|island| has_area(shapes[island as usize - 1].area, least))
+}
+
+pub(crate) fn has_area(area: f64, least: f64) -> bool {
+    area >= least * (1.0 - AREA_ROUNDING)
 }
 
 /// The islands of the land cells whose centres lie at least `radius`, in a straight line, from the

@@ -9,6 +9,8 @@
 //! 4. For gaps, [`search`](Tiling::search) each tile's [`Runs`] alone. From those [`Findings`],
 //!    [`Atlas::routes`] tells which tiles must send an [`Outbox`] of runs to which. Search those
 //!    again with their visitors, and the atlas turns the merged findings into the answer.
+//! 5. [Spanning links](Atlas::spanning) repeat that for ever fewer clusters, and a
+//!    [distance map](Atlas::land_in_reach) takes the runs near each row of tiles.
 //!
 //! ```
 //! use archipel::tiles::Tiling;
@@ -29,14 +31,21 @@
 //! ```
 
 mod atlas;
+mod by_class;
+mod distance;
+mod gather;
 mod region;
 mod routes;
 mod search;
+mod spanning;
 
 pub use atlas::Atlas;
+pub use by_class::Senders;
+pub use gather::{Block, Gathered, ValuedRuns};
 pub use region::Region;
 pub use routes::{Dispatch, Route};
 pub use search::{Findings, Outbox, Runs, Wanted};
+pub use spanning::Questions;
 
 use crate::{Error, GapRule, Grid, Islands, Metric, Result, Work, gaps::GapMetric};
 

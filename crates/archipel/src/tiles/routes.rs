@@ -51,7 +51,11 @@ impl Atlas {
             let first_leaf = entries.len() as u32;
             for part in parts.clone() {
                 let (extent, owner) = (tallies[part].extent, self.island_of_part[part]);
-                let Some(group) = groups.get(owner).filter(|_| groups.count > 0) else { continue };
+                let Some(group) =
+                    (owner > 0 && groups.count > 0).then(|| groups.get(owner)).flatten()
+                else {
+                    continue;
+                };
                 let leaf = latest_leaf[group as usize]
                     .filter(|&leaf| leaf >= first_leaf)
                     .unwrap_or_else(|| {
@@ -83,6 +87,7 @@ impl Atlas {
             self.tiling.work.check()?;
             let mut targets = BTreeSet::new();
             let reach_if_sent = |part: usize| {
+                let leaf = leaf_of_part[part]?;
                 let (extent, owner) = (tallies[part].extent, self.island_of_part[part]);
                 let reach = reaches[owner as usize - 1];
                 let mut in_reach = LeavesInReach {
@@ -92,7 +97,6 @@ impl Atlas {
                     reach,
                     leaves: Vec::new(),
                 };
-                let leaf = leaf_of_part[part]?;
                 vectorized!(simd => tree.walk(simd, leaf, 1, &gap_metric, &mut stack, &mut in_reach));
                 let mut others = in_reach
                     .leaves
@@ -137,8 +141,13 @@ impl Atlas {
             right: part.first.col,
             owner,
         };
-        let mut cells: Vec<IslandRun> =
-            self.parts.iter().zip(&self.island_of_part).map(first_cell).collect();
+        let mut cells: Vec<IslandRun> = self
+            .parts
+            .iter()
+            .zip(&self.island_of_part)
+            .filter(|part| *part.1 > 0)
+            .map(first_cell)
+            .collect();
         cells.sort_by_key(|cell| (cell.row, cell.left));
         let run_tree = RunTree::from_runs(&cells, groups, gap_metric.placing(), &self.tiling.work)?;
         let rough = nearest_of_each(&run_tree, gap_metric, self.count())?;

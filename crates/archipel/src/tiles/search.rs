@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Which gaps are wanted.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Wanted {
     /// The shortest of all.
     Bridge,
@@ -26,7 +26,7 @@ pub enum Wanted {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Runs {
     extent: Extent,
-    list: Vec<IslandRun>,
+    pub(super) list: Vec<IslandRun>,
     classes: Vec<i64>,
 }
 
@@ -59,19 +59,40 @@ impl Findings {
         }
         Self { gaps }
     }
+
+    /// The findings of [`Wanted::Nearest`] for each of so many islands.
+    pub(super) fn of_each(&self, count: u32) -> Vec<Option<Gap>> {
+        let mut each = vec![None; count as usize];
+        self.gaps.iter().for_each(|&gap| each[gap.owners[0] as usize - 1] = Some(gap));
+        each
+    }
 }
 
 impl Runs {
     /// The runs as the whole map numbers them, each with the index of its island in the tile.
-    fn numbered<'a>(
+    pub(super) fn numbered<'a>(
         &'a self,
         numbers: &'a [u32],
     ) -> Result<impl Iterator<Item = (IslandRun, usize)> + 'a> {
         check_numbers(numbers, self.classes.len())?;
-        Ok(self.list.iter().map(|&run| {
-            let part = run.owner as usize - 1;
-            (IslandRun { owner: numbers[part], ..run }, part)
-        }))
+        Ok(self
+            .list
+            .iter()
+            .map(|&run| {
+                let part = run.owner as usize - 1;
+                (IslandRun { owner: numbers[part], ..run }, part)
+            })
+            .filter(|(run, _)| run.owner > 0))
+    }
+
+    /// All the runs of the islands that have `numbers`, for [`Tiling::search_among`].
+    pub fn outbox(&self, numbers: &[u32]) -> Result<Outbox> {
+        let visitor = |(run, part): (_, usize)| Visitor {
+            run,
+            class: self.classes[part],
+            reach: f64::INFINITY,
+        };
+        Ok(Outbox(self.numbered(numbers)?.map(visitor).collect()))
     }
 }
 
@@ -135,6 +156,18 @@ impl Tiling {
         list.extend(
             runs.numbered(numbers)?.filter(is_wanted).map(|(run, part)| (run, runs.classes[part])),
         );
+        self.search_runs(wanted, list)
+    }
+
+    /// The gaps among the runs that some tiles have sent.
+    pub fn search_among(&self, wanted: Wanted, inbox: &[Outbox]) -> Result<Findings> {
+        let visitors = inbox.iter().flat_map(|outbox| &outbox.0);
+        self.search_runs(wanted, visitors.map(|visitor| (visitor.run, visitor.class)).collect())
+    }
+
+    /// The gaps among some runs, each with its class.
+    fn search_runs(&self, wanted: Wanted, mut list: Vec<(IslandRun, i64)>) -> Result<Findings> {
+        let gap_metric = self.gap_metric()?;
         list.sort_by_key(|(run, _)| (run.row, run.left));
 
         // The searches want owners numbered densely.
