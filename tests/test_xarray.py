@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pyproj
 import pytest
 import rasterio
 import rioxarray
@@ -121,3 +122,100 @@ def test_two_values_for_missing_cells_are_refused():
     with pytest.raises(ValueError, match=r"several values for missing cells, \[8, 9\]"):
         archipel.label(cells)
     assert archipel.label(cells.assign_attrs(missing_value=np.nan))[1] == 2
+
+
+def placed(x, y, units, mapping=None):
+    coords = {"y": ("y", y, {"units": units}), "x": ("x", x, {"units": units})}
+    return xarray.DataArray(
+        ROW, coords | ({"crs": ((), 0, mapping)} if mapping else {}), ("y", "x")
+    )
+
+
+def test_coordinates_in_km():
+    array = placed([500, 501, 502, 503], [4001, 4000], "km")
+    assert (archipel.bridge(array).length, archipel.bridge(array).unit) == (3, "km")
+    for bridge in archipel.bridge(array.rio.write_crs(32633)), archipel.bridge(array, crs=32633):
+        assert (bridge.length, bridge.unit) == (3000, "m")
+    in_km = "+proj=utm +zone=33 +datum=WGS84 +units=km"
+    assert archipel.bridge(array, crs=in_km).length == 3
+
+
+def test_longitudes_in_radians():
+    radians = {"units": "radians"}
+    coords = {"lat": ("lat", [0, -0.01], radians), "lon": ("lon", np.arange(4) / 100, radians)}
+    assert_allclose(archipel.bridge(xarray.DataArray(ROW, coords)).length, 6378137 * 0.03)
+
+
+@pytest.mark.parametrize("has_wkt", [False, True])
+@pytest.mark.parametrize(
+    ("system", "x", "y", "units"),
+    [
+        ("EPSG:3413", 0, -4e6, "km"),
+        ("EPSG:3031", 3e6, 3e6, "m"),
+        ("EPSG:6933", 1e6, 7e6, "m"),
+        ("EPSG:3035", 0, 0, "km"),
+        ("EPSG:5070", 0, 5e6, "m"),
+        ("EPSG:3395", 0, 8e6, "m"),
+        ("EPSG:32633", 3e6, 0, "km"),
+        ("+proj=sinu +R=6371007.181", 1e7, 4e6, "m"),
+        ("+proj=lcc +lat_1=25 +lat_0=25 +lon_0=265 +R=6371229", 0, 4e6, "km"),
+        ("+proj=geos +h=35786023 +lon_0=-75 +sweep=x +ellps=GRS80", -2e6, 4e6, "rad"),
+    ],
+)
+def test_a_cf_grid_mapping(system, x, y, units, has_wkt):
+    crs = pyproj.CRS(system)
+    mapping = {key: value for key, value in crs.to_cf().items() if has_wkt or key != "crs_wkt"}
+    metres = {"m": 1, "km": 1000, "rad": 35786023}[units]
+    for key in {"false_easting", "false_northing"} & mapping.keys():
+        mapping[key] /= metres
+    xs, ys = x + 2000.0 * np.arange(4), y - 2000.0 * np.arange(2)
+    to_earth = pyproj.Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True)
+    length = crs.get_geod().line_length(*to_earth.transform(xs[[0, 3]], ys[[0, 0]]))
+    bridge = archipel.bridge(placed(xs / metres, ys / metres, units, mapping))
+    assert (bridge.length, bridge.unit) == (pytest.approx(length, rel=1e-3), "m")
+
+
+def test_a_grid_mapping_that_was_left_behind_is_noted():
+    array = placed([0, 10, 20, 30], [10, 0], "m").assign_attrs(grid_mapping="crs")
+    with pytest.warns(archipel.MapWarning, match="decode_coords"):
+        archipel.bridge(array)
+
+
+def test_a_mask_does_not_inherit_nodata():
+    mask = xarray.DataArray(ROW > 0, attrs={"_FillValue": 1, "scale_factor": 0.1})
+    assert archipel.label(mask)[1] == 2
+
+
+@pytest.mark.parametrize("part", [np.s_[:, :], np.s_[3:, 5:], np.s_[15:2:-2, ::3], np.s_[4:5, 2:]])
+def test_a_slice_of_a_rotated_raster(rng, tmp_path, part):
+    profile = {"width": 30, "height": 20, "count": 1, "dtype": "uint8", "crs": 32652}
+    transform = Affine(24, 18, 3e5, 18, -24, 4e6)
+    with rasterio.open(tmp_path / "map.tif", "w", transform=transform, **profile) as raster:
+        raster.write(rng.choice(np.uint8([0, 1]), (1, 20, 30)))
+    array = rioxarray.open_rasterio(tmp_path / "map.tif")[0][part]
+    for each in (array, array.T):
+        table = archipel.islands(each)
+        ends = table["from_row"], table["from_col"]
+        assert_allclose(table["from_x"], each.xc.values[ends])
+        assert_allclose(table["from_y"], each.yc.values[ends])
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_land_sees_the_scaled_values(chunked):
+    attrs = {"scale_factor": np.float32(0.1), "add_offset": 0.0, "_FillValue": 99}
+    array = xarray.DataArray(np.int16([[3, 2, 99, 2, 3, 7]]), attrs=attrs)
+    array = array.chunk(2) if chunked else array
+    assert archipel.label(array, land="0.3..")[1] == 2
+    assert archipel.label(array, land="..0.3")[1] == 2
+
+
+def test_a_volume_takes_its_spacing_from_its_coordinates():
+    cells = np.zeros((3, 2, 2), "u1")
+    cells[[0, 2], 0, 0] = 1
+    steps = {"z": [0, 2, 4], "y": [0, 0.5], "x": [0, 0.5]}
+    coords = {dim: (dim, at, {"units": "micrometer"}) for dim, at in steps.items()}
+    array = xarray.DataArray(cells, coords, ("z", "y", "x"))
+    for bridge in archipel.bridge(array), archipel.bridge(array.rename(z="time"), volume=True):
+        assert (bridge.length, bridge.unit) == (4, "µm")
+    with pytest.raises(ValueError, match="volume=True"):
+        archipel.bridge(array.rename(z="time"))

@@ -42,6 +42,12 @@ mod _native {
     #[allow(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
+    /// The metres in the unit of a CRS, if it can be read and its unit is a length.
+    #[pyfunction]
+    fn metres_per_unit(crs: &str) -> Option<f64> {
+        archipel_io::Georeference::new([0.0; 6], Some(crs)).metres_per_unit()
+    }
+
     /// Runs the `archipel` command, and returns its exit status.
     #[pyfunction]
     fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {

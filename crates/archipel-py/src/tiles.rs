@@ -63,6 +63,12 @@ impl Tiling {
             place.0.map(|transform| Georeference::new(transform, place.1.as_deref()));
         let frame =
             Frame::new(georeference.into(), &settings, Some(shape.0), shape.1).or_raise()?;
+        if frame.partly_on_earth(shape.0, shape.1, &work).or_raise()?.is_some() {
+            return Err(pyo3::exceptions::PyTypeError::new_err(
+                "a map with cells off the Earth must be whole on one machine, and this is a Dask \
+                 array: pass map.compute(), the path of a file, or planar=True",
+            ));
+        }
         let grid =
             Grid::new(shape.0, shape.1, settings.connectivity, frame.rules().wrap).or_raise()?;
         let metric = frame.metric(grid, &work).or_raise()?;

@@ -48,10 +48,22 @@ def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | C
     if xarray and isinstance(map, xarray.Dataset):
         raise TypeError(f"the map is a Dataset: pass one of its variables, {list(values)}")
     if xarray and isinstance(map, xarray.DataArray):
-        layer = _xarray.one_band(map, options.pop("band", None) if map.ndim == 3 else None)
-        _require_two_dimensions(layer)
-        settled = options.get("metric") == "steps" or options.get("cell_size") is not None
-        georeference = _xarray.georeference(layer, needs_cell_size=for_lengths and not settled)
+        settled = options.get("metric") == "steps" or any(
+            options.get(name) is not None for name in ("cell_size", "spacing")
+        )
+        needs_cell_size = for_lengths and not settled
+        layer_number = options.get("band") or options.get("page")
+        if not layer_number and _xarray.is_volume(map, bool(options.get("volume"))):
+            layer = _xarray.unpacked(map)
+            georeference, options["volume"] = Georeference(nodata=_xarray.nodata(layer)), True
+            if needs_cell_size:
+                options["cell_size"] = _xarray.voxel_size(layer)
+        else:
+            if map.ndim == 3:
+                layer_number = options.pop("band" if options.get("page") is None else "page", None)
+            layer = _xarray.unpacked(_xarray.one_band(map, layer_number))
+            _require_two_dimensions(layer)
+            georeference = _xarray.georeference(layer, options.get("crs"), needs_cell_size)
         values = layer.data
     if hasattr(values, "__dask_graph__") and hasattr(values, "chunks"):
         while values.ndim > 2 and 1 in values.shape:
