@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use archipel::{Error, Result};
-use archipel_io::write::{Destination, Features, RasterFormat, RasterOutput};
+use archipel_io::write::{Destination, Features, RasterFormat, RasterOutput, write_geopackage};
 use archipel_io::{LonLat, Map};
 
 use crate::task::Task;
@@ -49,6 +49,7 @@ pub enum TableFormat {
     Csv,
     Json,
     GeoJson,
+    GeoPackage,
 }
 
 /// A file for a table or a route, whose path has been checked.
@@ -63,6 +64,7 @@ impl TableFile {
             ("csv", TableFormat::Csv),
             ("json", TableFormat::Json),
             ("geojson", TableFormat::GeoJson),
+            ("gpkg", TableFormat::GeoPackage),
         ];
         let format = ending(path, &formats)?;
         Ok(Self { destination: task.outputs.plan(path)?, format })
@@ -100,6 +102,7 @@ impl TableFile {
                     .for_each(|note| task.console.note(format_args!("note: {note}")));
                 first.write_geojson(&mut out, &earth, unit, &task.work)
             }
+            TableFormat::GeoPackage => write_geopackage(&out, layers, place, unit, &task.work),
             TableFormat::Csv | TableFormat::Json => {
                 first.write_wkt_csv(&mut out, place, &task.work)
             }

@@ -10,7 +10,7 @@ pub(crate) use lines::cut;
 pub use lines::{Lines, line_ends};
 pub use orientation::Orientation;
 pub use shape::{Geometry, outlines_as_wkb};
-pub(crate) use shape::{Polygon, Shape};
+pub(crate) use shape::{Polygon, Shape, union};
 
 /// `[x, y]`. On the grid that is `[across, down]`, in cells from the map's top left corner.
 pub(crate) type Point = [f64; 2];

@@ -103,6 +103,11 @@ impl Crs {
         self.proj.clone().unwrap_or_default().ellipsoid()
     }
 
+    /// The registry that the system is in, and its code there.
+    pub fn authority(&self) -> Option<(&'static str, u32)> {
+        self.code.map(|code| (registry::authority(code), code))
+    }
+
     /// The system as WKT, if enough of it is known.
     pub fn to_wkt(&self) -> Option<String> {
         let of_proj = || Some(wkt::of_proj(self.proj.as_ref()?, self.axes));

@@ -158,7 +158,8 @@ impl Georeference {
         Some(Note::Doubt(message![cause, effect, Opt::Planar, " accepts that)"]))
     }
 
-    fn metres_per_unit(&self) -> Option<f64> {
+    /// The metres in the unit of the coordinates, if that is a known length.
+    pub fn metres_per_unit(&self) -> Option<f64> {
         match self.crs.as_ref()?.axes {
             Axes::Lengths { metres_per_unit } => metres_per_unit,
             Axes::Angles { .. } => None,

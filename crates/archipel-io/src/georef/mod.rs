@@ -88,6 +88,10 @@ impl Georeference {
         LonLat::new(self)
     }
 
+    pub(crate) fn crs(&self) -> Option<&Crs> {
+        self.crs.as_ref()
+    }
+
     /// The transform, as a GeoTIFF writer takes it.
     pub(crate) fn geo_transform(&self) -> GeoTransform {
         let [pixel_width, skew_x, origin_x, skew_y, pixel_height, origin_y] = self.transform;

@@ -36,6 +36,7 @@ pub struct Destination {
 pub struct OutputFile {
     file: File,
     name: PathBuf,
+    staged_path: PathBuf,
 }
 
 impl Outputs {
@@ -111,8 +112,9 @@ impl Outputs {
             Ok((staged.as_file().try_clone()?, staged))
         };
         let (file, staged) = create().map_err(|error| failed(named(&destination.name, error)))?;
+        let staged_path = staged.path().to_owned();
         self.staged.push((staged, destination.clone()));
-        Ok(OutputFile { file, name: destination.name.clone() })
+        Ok(OutputFile { file, name: destination.name.clone(), staged_path })
     }
 
     /// The hidden names of the files that have been started.
@@ -134,6 +136,18 @@ impl Outputs {
             staged.persist(target).map_err(|refusal| failed(named(&name, refusal.error)))?;
         }
         Ok(())
+    }
+}
+
+impl OutputFile {
+    /// Where the file is until the commit, for a library that opens it by itself.
+    pub(super) fn staged_path(&self) -> &Path {
+        &self.staged_path
+    }
+
+    /// Such a library's error, with the file's name.
+    pub(super) fn fault(&self, error: impl std::error::Error + Send + Sync + 'static) -> Error {
+        failed(named(&self.name, io::Error::other(error)))
     }
 }
 

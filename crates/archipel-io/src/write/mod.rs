@@ -4,11 +4,13 @@ mod distances;
 mod features;
 mod files;
 mod geo_tags;
+mod geopackage;
 mod geotiff;
 mod in_order;
 mod npy;
 mod on_earth;
 mod raster;
+mod rtree;
 mod table;
 mod text;
 
@@ -16,6 +18,7 @@ pub use crate::geometry::{Lines, line_ends};
 pub use distances::write_distances;
 pub use features::Features;
 pub use files::{Destination, OutputFile, Outputs};
+pub use geopackage::write_geopackage;
 pub use raster::{RasterFormat, RasterOutput, write_labels};
 pub use table::{
     write_aligned, write_conefor_distances, write_conefor_nodes, write_csv, write_json,
