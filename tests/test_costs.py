@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -63,6 +64,10 @@ def costs_from(costs, mask, sampling=None):
         ("path --cost 7:inf,*:1", "7 1 1\n", -1),
         ("path --cost ..0:4,0..:2", "-0.5 0.25 8\n", 5),
         ("path --cost L:1,W:3", "LWL\n", 4),
+        ("bridge --land L --cost l:1,W:3", "LWL\n", 4),
+        ("path --cost .:1,~:3,#:inf", ".~.\n##.\n", 5),
+        ("path --cost .:1,~:3,#:inf", ". ~ .\n# # .\n", 5),
+        ("bridge --land . --cost *:2", ".##.\n", 6),
     ],
 )
 def test_small_maps(arguments, map, prints):
@@ -73,6 +78,7 @@ def test_small_maps(arguments, map, prints):
     ("arguments", "map", "status", "says"),
     [
         ("bridge --land 1 --cost 0:1,1:1", MARSH, 1, "value 2:"),
+        ("path --cost .:1", ".~.\n", 1, "value '~':"),
         ("path --cost values", "1 -3 1\n", 1, "(0, 1) is -3"),
         ("path --cost 1:-2", MARSH, 2, "negative"),
         ("path --cost missing.tif", MARSH, 1, "missing.tif"),
@@ -160,6 +166,14 @@ def test_degrees_are_not_lengths():
     assert archipel.bridge(north, cost="*:2").length == pytest.approx(4 * 55_800, rel=1e-3)
 
 
+def test_a_repeated_meridian_is_no_way_to_go():
+    cells = np.zeros((3, 73), "u1")
+    cells[1, [1, 71]] = 1
+    world = write_tiff("world.tif", cells, Affine(5, 0, -182.5, 0, -5, 7.5), "EPSG:4326")
+    assert archipel.bridge(world, cost="*:1").length == pytest.approx(10 * 111_319.5)
+    assert archipel.distance(world, cost="*:1", sources=(1, 1))[1, 71] == pytest.approx(1_113_195)
+
+
 def test_against_scikit_image(rng):
     costs, land = rng.uniform(0.1, 50, (90, 130)), rng.random((90, 130)) < 0.001
     options = {"cost": costs, "spacing": (2, 3)}
@@ -183,7 +197,7 @@ def test_against_scikit_image(rng):
     cells = np.argwhere(land)
     lengths = archipel.path_lengths(land, cells[:-1], cells[1:], **options)
     assert_allclose(
-        lengths, [fields[labels[tuple(a)] - 1][tuple(b)] for a, b in zip(cells, cells[1:])]
+        lengths, [fields[labels[tuple(a)] - 1][tuple(b)] for a, b in pairwise(cells)]
     )
 
 

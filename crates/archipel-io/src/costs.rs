@@ -1,13 +1,14 @@
 //! Where a map's costs come from.
 
 use std::{
+    borrow::Cow,
     fs,
     path::{Path, PathBuf},
     str::FromStr,
 };
 
 use archipel::{
-    CostTable, Costs, Grouping, Listed, Message, Number, Opt, RowSource, Rules, Work, message,
+    CostTable, Costs, Grouping, Land, Listed, Message, Number, Opt, RowSource, Rules, Work, message,
 };
 
 use crate::read::{self, Input};
@@ -102,6 +103,43 @@ impl Settings {
     pub(crate) fn with_cost_read(&self, cols: u64, work: &Work) -> Result<Self> {
         let cost = self.cost.as_ref().map(|cost| cost.read(cols, work)).transpose()?;
         Ok(Self { cost, ..self.clone() })
+    }
+
+    fn cost_symbols(&self) -> Vec<char> {
+        match &self.cost {
+            Some(CostSpec::Table(table)) => table.symbols().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The same settings with the symbols of a cost table listed after the land, so that a reader
+    /// gives each a value.
+    pub(crate) fn listing_symbols(&self) -> Cow<'_, Self> {
+        let symbols = self.cost_symbols();
+        if symbols.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let own = self.land.listed().into_iter().flatten().copied();
+        Cow::Owned(Self {
+            land: own.chain(symbols.into_iter().map(Listed::Symbol)).collect(),
+            ..self.clone()
+        })
+    }
+
+    /// The same settings with the values that a reader gave to that list.
+    pub(crate) fn with_listed_as(&self, listed: Land) -> Self {
+        let (mut settings, count) = (self.clone(), self.cost_symbols().len());
+        let (Some(CostSpec::Table(table)), Some(entries), 1..) =
+            (&mut settings.cost, listed.listed(), count)
+        else {
+            return Self { land: listed, ..settings };
+        };
+        let (own, symbols) = entries.split_at(entries.len().saturating_sub(count));
+        table.give_symbols(symbols);
+        if self.land.listed().is_some() {
+            settings.land = own.iter().copied().collect();
+        }
+        settings
     }
 
     /// Refuses the options that can't apply with costs.

@@ -31,12 +31,12 @@ impl Map {
     /// Reads a map in any known format, told from its content.
     pub fn open(input: Input<'_>, settings: &Settings, work: &Work) -> Result<Self> {
         settings.check()?;
-        Self::from_opened(read::open(input, settings, work)?, settings, work)
+        Self::from_opened(read::open(input, &settings.listing_symbols(), work)?, settings, work)
     }
 
     fn from_opened(opened: Opened, settings: &Settings, work: &Work) -> Result<Self> {
         let Opened { mut source, land, georeference, cell_size, notes, fallback } = opened;
-        let resolved = Settings { land, band: None, page: None, ..settings.clone() };
+        let resolved = Settings { band: None, page: None, ..settings.with_listed_as(land) };
         let layout = Layout { georeference, cell_size };
         let mut map = Self::from_source(source.as_mut(), layout, &resolved, work)?;
         if let Some(fallback) = fallback.filter(|_| !map.had_land)

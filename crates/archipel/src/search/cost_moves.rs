@@ -5,7 +5,7 @@ use super::{
     fast::{SIDE, Sweeps, growth},
     neighbour,
 };
-use crate::{Cell, CellMoves, Costs, Grid, Metric, Moves, Projected, Result, Surface};
+use crate::{Cell, CellMoves, Costs, Grid, Ground, Metric, Moves, Projected, Result, Surface};
 
 /// No move is shorter, since 0 times a barrier is not a number. Cells meet at a pole.
 const SHORTEST: f32 = 1e-25;
@@ -16,6 +16,8 @@ pub(crate) struct CostMoves {
     costs: Costs,
     pub diagonals: Diagonals,
     lengths: Lengths,
+    /// Whether the last column lies on the first, so that moves over the seam go nowhere east.
+    repeats: bool,
     /// No more than each kind of move costs anywhere.
     cheapest: Moves,
     /// What a sum is multiplied by at each move.
@@ -39,6 +41,9 @@ impl CostMoves {
             }
             Some((ground, _)) => Lengths::ByRow(vec![ground.moves(0)]),
         };
+        let surface = metric.ground().map(Ground::surface);
+        let repeats =
+            matches!(surface, Some(Surface::Globe(globe)) if globe.repeats_a_column(grid));
         let rows = if let Lengths::ByRow(rows) = &lengths { &rows[..] } else { &[] };
         // No move goes down from a globe's last row.
         let upper = &rows[..rows.len().saturating_sub(1).max(1).min(rows.len())];
@@ -53,13 +58,14 @@ impl CostMoves {
             _ => cheapest_of(upper, |row| row.diagonal).min(across + down),
         };
         let longest = rows.iter().map(|row| row.diagonal.max(row.across)).fold(0.0, f64::max);
-        let lightest = f64::from(across.min(down) as f32 / 2.0);
+        let lightest = if repeats { 0.0 } else { f64::from(across.min(down) as f32 / 2.0) };
         let growth = growth(greatest * longest * grid.cells() as f64 / lightest);
         Ok(Self {
             grid,
             costs,
             diagonals,
             lengths,
+            repeats,
             cheapest: Moves { across, down, diagonal },
             growth,
         })
@@ -108,9 +114,11 @@ impl CostMoves {
             Lengths::ByRow(rows) => {
                 let Moves { across, down, diagonal } =
                     rows[(upper.row as usize).min(rows.len() - 1)];
+                let is_upright =
+                    one.col == other.col || (self.repeats && one.col.abs_diff(other.col) > 1);
                 if one.row == other.row {
-                    across
-                } else if one.col == other.col {
+                    if is_upright && self.repeats { 0.0 } else { across }
+                } else if is_upright {
                     down
                 } else {
                     diagonal
@@ -172,13 +180,22 @@ impl CostMoves {
             Lengths::ByCell(ground) => self.load_lengths_by_cell(ground, corner, sweeps),
             Lengths::ByRow(rows) => {
                 let top = if rows.len() == 1 { 0 } else { corner.row };
-                if sweeps.top_row.replace(top) != Some(top) {
-                    sweeps.moves.even = rows.len() == 1;
+                let has_seam = self.repeats && width < SIDE;
+                if sweeps.top_row != Some(top) || has_seam {
+                    sweeps.top_row = (!has_seam).then_some(top);
+                    sweeps.moves.even = rows.len() == 1 && !has_seam;
                     for row in 0..SIDE {
                         let Moves { across, down, diagonal } =
                             rows[(top as usize + row).min(rows.len() - 1)];
                         let halves = [across, down, diagonal, diagonal].map(half);
                         (0..SIDE).for_each(|col| sweeps.moves.set_lengths(row, col, halves));
+                        if has_seam {
+                            sweeps.moves.set_lengths(
+                                row,
+                                width - 1,
+                                [0.0, down, down, down].map(half),
+                            );
+                        }
                     }
                 }
             }

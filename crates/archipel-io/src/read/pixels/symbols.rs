@@ -8,7 +8,8 @@ pub(crate) struct Symbols {
     listed: Vec<char>,
     has_list: bool,
     agreed: fn(char) -> Option<u8>,
-    /// The value of a listed symbol. No number in the map may have it.
+    /// The value of the first listed symbol, and the others' lie below it. No number in the map may
+    /// have one.
     listed_value: i64,
     /// The value, marked as nodata, of a symbol that is neither listed nor agreed.
     unlisted_value: i64,
@@ -54,8 +55,10 @@ impl Symbols {
             && (self.agreed)(symbol) == digit_land_or_water(symbol);
         let is_it =
             |listed: &char| *listed == symbol || (any_case && listed.eq_ignore_ascii_case(&symbol));
-        if self.listed.iter().any(is_it) {
-            return Some(self.listed_value);
+        if let Some(place) = self.listed.iter().position(is_it) {
+            // Far enough apart to differ as floats, and clear of the digits.
+            let step = (self.listed_value.abs() >> 50).max(1);
+            return Some(self.listed_value - step * place.min(240) as i64);
         }
         (self.agreed)(symbol).map(i64::from).or(self.has_list.then_some(self.unlisted_value))
     }
@@ -73,7 +76,7 @@ impl Symbols {
         let Some(entries) = land.listed() else { return Land::default() };
         let is_unlisted = |value: &Number| value.to_f64() == self.unlisted_value as f64;
         let entries = entries.iter().filter_map(|entry| match entry {
-            Listed::Symbol(_) => Some(Listed::Value(Number::Int(self.listed_value.into()))),
+            Listed::Symbol(symbol) => Some(Listed::Value(Number::Int(self.value(*symbol)?.into()))),
             Listed::Value(value) if is_unlisted(value) => None,
             _ => Some(*entry),
         });

@@ -50,7 +50,7 @@ impl CostMap {
         let estimate = |corner: Cell| {
             let apart = |first: u32, to: u32| to.abs_diff(to.clamp(first, first + STRIDE));
             let cols = apart(corner.col, goal.col);
-            let round = grid.cols.saturating_sub(cols + STRIDE);
+            let round = grid.cols.saturating_sub(cols + STRIDE + 1);
             self.moves.at_least(
                 apart(corner.row, goal.row),
                 if grid.wrap { cols.min(round) } else { cols },

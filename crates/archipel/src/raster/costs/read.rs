@@ -127,6 +127,8 @@ impl Part {
 struct Reader {
     cols: usize,
     nodata: Option<Number>,
+    /// The value of the symbols that the legend lists.
+    other_symbols: Option<Number>,
     legend: Legend,
     table: Option<CostTable>,
     /// The table's distinct costs, and the index among them for each small value.
@@ -141,7 +143,12 @@ struct Reader {
 
 impl Reader {
     fn new(source: &dyn RowSource<'_>, table: Option<&CostTable>, work: &Work) -> Self {
-        let (legend, nodata) = (source.legend(), source.nodata());
+        let (legend, mut nodata) = (source.legend(), source.nodata());
+        // A drawing's other symbols are no land, but they are not unknown either.
+        let is_drawn = table.is_some_and(|table| {
+            table.symbols().next().is_some() || nodata == Some(Number::Int(255))
+        });
+        let other_symbols = nodata.take_if(|_| is_drawn && matches!(legend, Legend::Symbols(_)));
         let costs = table.map_or(Vec::new(), CostTable::distinct_costs);
         let of_byte = |byte: usize| match (byte as f64, table) {
             (value, _) if nodata.is_some_and(|nodata| nodata.to_f64() == value) => f64::INFINITY,
@@ -152,7 +159,18 @@ impl Reader {
         let palettes = [Palette::new(of_index), Palette::new(of_byte)];
         let (cols, table, work) = (source.cols(), table.cloned(), work.clone());
         let (small, parts) = Default::default();
-        let mut reader = Self { cols, nodata, legend, table, costs, small, palettes, parts, work };
+        let mut reader = Self {
+            cols,
+            nodata,
+            other_symbols,
+            legend,
+            table,
+            costs,
+            small,
+            palettes,
+            parts,
+            work,
+        };
         if reader.table.is_some() {
             reader.small = (0..SMALL).map(|value| reader.index(value as f64)).collect();
         }
@@ -271,9 +289,16 @@ impl Reader {
         if all.lacking.is_empty() {
             return Ok(Costs::new(self.cols, all.blocks, range));
         }
-        let named = all.lacking.iter().take(MOST_NAMED).map(|&value| self.legend.name(value));
-        let named = named.collect::<Vec<_>>().join(", ");
-        let plural = if all.lacking.len() > 1 { "s" } else { "" };
+        let name = |&value: &f64| match &self.legend {
+            Legend::Symbols(symbols)
+                if self.other_symbols.is_some_and(|other| other.to_f64() == value) =>
+            {
+                symbols.iter().map(|symbol| format!("{symbol:?}")).collect::<Vec<_>>().join(", ")
+            }
+            legend => legend.name(value),
+        };
+        let named = all.lacking.iter().take(MOST_NAMED).map(name).collect::<Vec<_>>().join(", ");
+        let plural = if named.contains(", ") { "s" } else { "" };
         let more = if all.lacking.len() > MOST_NAMED { " and more" } else { "" };
         Err(Error::unusable(message![
             Opt::Cost,

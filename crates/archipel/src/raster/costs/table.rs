@@ -23,11 +23,12 @@ pub struct CostTable {
     values: Vec<(f64, f64)>,
     ranges: Vec<([f64; 2], f64)>,
     colours: Vec<(u32, f64)>,
+    symbols: Vec<(char, f64)>,
     others: Option<f64>,
 }
 
 impl CostTable {
-    /// Gives a cost to `values`: a number, a range such as `21..24`, a colour, or `*`.
+    /// Gives a cost to `values`: a number, a range such as `21..24`, a colour, a symbol, or `*`.
     pub fn add(&mut self, values: &str, cost: f64) -> Result<(), String> {
         let cost = if cost.is_nan() { f64::INFINITY } else { cost + 0.0 };
         if let Some(fault) = fault(cost) {
@@ -35,25 +36,36 @@ impl CostTable {
         }
         let before = match (values.trim(), values.parse()) {
             ("*", _) => self.others.replace(cost),
-            ("L" | "W", _) => self.add_value(f64::from(values.trim() == "L"), cost),
             (_, Ok(Listed::Value(value))) => self.add_value(value.to_f64(), cost),
             (_, Ok(Listed::Range(low, high))) => {
                 self.ranges.push(([low.to_f64(), high.to_f64()], cost));
                 None
             }
-            (_, Ok(Listed::Colour(colour))) => {
-                self.colours.push((colour, cost));
-                self.colours.iter().find(|entry| entry.0 == colour).map(|entry| entry.1)
-            }
+            (_, Ok(Listed::Colour(colour))) => first_cost(&mut self.colours, (colour, cost)),
+            (_, Ok(Listed::Symbol(symbol))) => first_cost(&mut self.symbols, (symbol, cost)),
             _ => {
                 return Err(format!(
-                    "expected a value, a range such as 21..24, a colour such as #2e8b57, or *, not '{values}'"
+                    "expected a value, a range such as 21..24, a symbol, a colour such as #2e8b57, or *, not '{values}'"
                 ));
             }
         };
         match before.filter(|&before| before != cost) {
             Some(before) => Err(format!("{values} has two costs, {before} and {cost}")),
             None => Ok(()),
+        }
+    }
+
+    /// Its symbols, which have no effect until they are [given values](Self::give_symbols).
+    pub fn symbols(&self) -> impl Iterator<Item = char> {
+        self.symbols.iter().map(|entry| entry.0)
+    }
+
+    /// Says what value each of the [`symbols`](Self::symbols) has in a map.
+    pub fn give_symbols(&mut self, values: &[Listed]) {
+        for ((_, cost), value) in self.symbols.clone().into_iter().zip(values) {
+            if let Listed::Value(value) = value {
+                self.add_value(value.to_f64(), cost);
+            }
         }
     }
 
@@ -101,6 +113,12 @@ impl CostTable {
         costs.dedup();
         costs
     }
+}
+
+/// Adds an entry, and returns the first cost that its key was given.
+fn first_cost<K: PartialEq + Copy>(entries: &mut Vec<(K, f64)>, entry: (K, f64)) -> Option<f64> {
+    entries.push(entry);
+    entries.iter().find(|other| other.0 == entry.0).map(|other| other.1)
 }
 
 /// Why a number is no cost.

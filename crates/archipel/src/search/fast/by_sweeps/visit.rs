@@ -4,7 +4,7 @@
 use super::sweeps::{Changed, SIDE, START, Square, Sweeps};
 use crate::{
     Cell, Grid,
-    search::CostMoves,
+    search::{CostMoves, Diagonals},
     simd::{mark, ones, vectorized},
 };
 
@@ -30,6 +30,18 @@ pub(super) struct Held {
     pub sums: Square<f64>,
     /// For each row, a bit for each cell that is no barrier. There is a closed row above and below.
     open: [u32; SIDE + 2],
+}
+
+impl Held {
+    /// A bit for each neighbour that a move from a cell leads to: 4 bits to a row, from the top left.
+    #[inline(always)]
+    fn moves(&self, row: usize, col: usize, diagonals: Diagonals) -> u64 {
+        let three = |down: usize| (u64::from(self.open[row + down]) << 1 >> col & 7) << (4 * down);
+        let open = three(0) | three(1) | three(2);
+        let (upright, level) = (open & 0x202, open & 0x050);
+        let corners = diagonals.allow_each(upright << 1 | upright >> 1, level << 4 | level >> 4);
+        upright | level | (open & corners & 0x505)
+    }
 }
 
 #[derive(Default)]
@@ -102,22 +114,23 @@ impl Visit {
     }
 }
 
-/// The cells whose moves are still to be made, first in and first out.
+/// The cells whose moves are still to be made, by their places in the tile. The first in is the
+/// first out.
 struct Front {
-    cells: [[u8; 2]; 256],
+    cells: [u16; 256],
     end: usize,
 }
 
 impl Default for Front {
     fn default() -> Self {
-        Self { cells: [[0; 2]; 256], end: 0 }
+        Self { cells: [0; 256], end: 0 }
     }
 }
 
 impl Front {
     #[inline(always)]
     fn push(&mut self, row: usize, col: usize) {
-        self.cells[self.end % 256] = [row as u8, col as u8];
+        self.cells[self.end % 256] = (row * SIDE + col) as u16;
         self.end += 1;
     }
 
@@ -139,27 +152,26 @@ impl Front {
             if self.end - next > NARROW || self.end > MOST_FOLLOWED {
                 return false;
             }
-            let [row, col] = self.cells[next % 256].map(|at| usize::from(at) % SIDE);
-            let around = [0, 1, 2].map(|down| u64::from(held.open[row + down]) << 1 >> col);
-            let (from, sum) = (cell(row, col), held.sums.0[row][col] * moves.growth);
-            moves.diagonals.moves(
-                #[inline(always)]
-                |(down, right)| (around[(1 + down) as usize] >> (1 + right) & 1 == 1).then_some(()),
-                #[inline(always)]
-                |(), (down, right)| {
-                    let row = row.wrapping_add_signed(down as isize) % SIDE;
-                    let col = col.wrapping_add_signed(right as isize) % SIDE;
-                    let known = &mut held.sums.0[row][col];
-                    if sum < *known {
-                        let arrival = sum + moves.weight(from, cell(row, col));
-                        if arrival < *known {
-                            *known = arrival;
-                            changed.add(row, col);
-                            self.push(row, col);
-                        }
-                    }
-                },
+            let (row, col) = (
+                usize::from(self.cells[next % 256]) / SIDE % SIDE,
+                usize::from(self.cells[next % 256]) % SIDE,
             );
+            let (from, sum) = (cell(row, col), held.sums.0[row][col] * moves.growth);
+            for way in ones(held.moves(row, col, moves.diagonals)).map(|way| way as usize) {
+                let (row, col) = (
+                    (row + way / 4).wrapping_sub(1) % SIDE,
+                    (col + way % 4).wrapping_sub(1) % SIDE,
+                );
+                let known = &mut held.sums.0[row][col];
+                if sum < *known {
+                    let arrival = sum + moves.weight(from, cell(row, col));
+                    if arrival < *known {
+                        *known = arrival;
+                        changed.add(row, col);
+                        self.push(row, col);
+                    }
+                }
+            }
             next += 1;
         }
         true
