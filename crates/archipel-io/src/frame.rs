@@ -66,7 +66,7 @@ impl Frame {
             _ => {}
         }
         let has_size = layout.georeference.is_some() || layout.cell_size.is_some();
-        let by_map = if has_size { MetricName::Euclidean } else { MetricName::Steps };
+        let by_map = if has_size { MetricName::AnyAngle } else { MetricName::Steps };
         let metric = settings.chosen_metric()?.unwrap_or(by_map);
         let circles =
             layout.georeference.as_ref().is_some_and(|place| place.circles_the_globe(cols));
@@ -125,6 +125,7 @@ impl Frame {
         Ok(match self.metric {
             MetricName::Steps => Metric::Steps,
             MetricName::Euclidean => Metric::Euclidean(self.ground(grid, work)?),
+            MetricName::AnyAngle => Metric::Euclidean(self.ground(grid, work)?.at_any_angle()),
         })
     }
 

@@ -54,13 +54,16 @@ pub struct Settings {
 pub enum MetricName {
     /// Moves between neighbours.
     Steps,
-    /// True lengths.
+    /// True lengths, with walks of eight moves.
     Euclidean,
+    /// True lengths, with walks that may head in any direction.
+    AnyAngle,
 }
 
 impl MetricName {
     /// The word that names each.
-    pub const NAMES: [(&str, Self); 2] = [("steps", Self::Steps), ("euclidean", Self::Euclidean)];
+    pub const NAMES: [(&str, Self); 3] =
+        [("steps", Self::Steps), ("euclidean", Self::Euclidean), ("any-angle", Self::AnyAngle)];
 
     fn name(self) -> &'static str {
         Self::NAMES[self as usize].0
@@ -73,7 +76,7 @@ impl FromStr for MetricName {
     fn from_str(name: &str) -> Result<Self> {
         let named = Self::NAMES.iter().find(|(word, _)| *word == name);
         named.map(|&(_, metric)| metric).ok_or_else(|| {
-            Error::wrong_call(format!("the metric is steps or euclidean, not '{name}'"))
+            Error::wrong_call(format!("the metric is steps, euclidean or any-angle, not '{name}'"))
         })
     }
 }
@@ -218,6 +221,12 @@ impl Settings {
             (_, Lengths::Steps(option)) => Some(option.into()),
             _ => None,
         };
+        if self.metric == Some(MetricName::AnyAngle) && self.cost.is_some() {
+            let cause = " weighs moves between cells, so it does not go with ";
+            return Err(Error::wrong_call(message![Opt::Cost, cause, named(MetricName::AnyAngle)]));
+        }
+        let has_moves = self.cost.is_some() || self.job.lengths == Lengths::Scenario;
+        let by_default = if has_moves { MetricName::Euclidean } else { MetricName::AnyAngle };
         let true_metric = self.metric.filter(|&metric| metric != MetricName::Steps);
         let for_lengths = (true_metric.map(named))
             .or_else(|| self.cell_size.is_some().then(|| Opt::CellSize.into()))
@@ -232,10 +241,9 @@ impl Settings {
             ])),
             (Some(_), ..) => Ok(Some(MetricName::Steps)),
             (.., Lengths::None) if !self.selects() => Ok(Some(MetricName::Steps)),
-            (_, Some(_), _) | (.., Lengths::Scenario) => {
-                Ok(Some(true_metric.unwrap_or(MetricName::Euclidean)))
+            (_, lengths, _) if lengths.is_some() || has_moves => {
+                Ok(Some(true_metric.unwrap_or(by_default)))
             }
-            _ if self.cost.is_some() => Ok(Some(MetricName::Euclidean)),
             _ => Ok(None),
         }
     }

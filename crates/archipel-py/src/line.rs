@@ -1,8 +1,8 @@
 //! An answer that is a line on the map: a bridge, a diameter or a walk.
 
 use archipel_io::Map;
-use archipel_io::geometry::Lines;
 use archipel_io::request::{Line, LineKind};
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::{IntoPyObjectExt, intern, prelude::*, sync::PyOnceLock, types::IntoPyDict};
 
 use crate::outputs;
@@ -30,10 +30,15 @@ pub fn result<'py>(
     };
     let ends: (_, _) = line.ends.map(|end| (end.row, end.col)).into();
     let (unit, cells) = (line.unit.clone(), outputs::cells(py, &line.cells)?);
+    let points = (!line.points.is_empty())
+        .then(|| {
+            PyArray1::from_slice(py, line.points.as_flattened()).reshape([line.points.len(), 2])
+        })
+        .transpose()?;
     let picture = map.map(|map| Picture { map: map.with_work(map.work().unwatched()), line });
     let keywords = islands.map(|entry| [entry].into_py_dict(py)).transpose()?;
     let class = CLASSES[index].import(py, "archipel._results", class)?;
-    class.call((length, unit, ends, cells, picture), keywords.as_ref()).map(Some)
+    class.call((length, unit, ends, cells, points, picture), keywords.as_ref()).map(Some)
 }
 
 /// What it takes to draw a line on its map, should a notebook ask.
@@ -48,7 +53,7 @@ impl Picture {
     fn png(&self, py: Python, caption: String) -> Vec<u8> {
         let route = self.line.drawn();
         py.detach(|| {
-            self.map.scene().with_lines(Lines::Route(&route)).with_caption(caption).to_png()
+            self.map.scene().with_lines(self.line.through(&route)).with_caption(caption).to_png()
         })
     }
 }

@@ -56,10 +56,10 @@ pub struct Common {
     #[arg(long, help_heading = "The map")]
     volume: bool,
 
-    /// Count moves, or measure true lengths [default: euclidean if the cells have a size]
+    /// Count moves, or measure true lengths by eight moves or at any angle [default: any-angle if the cells have a size]
     #[arg(
         long,
-        value_name = "steps|euclidean",
+        value_name = "steps|euclidean|any-angle",
         hide_possible_values = true,
         help_heading = "Lengths"
     )]

@@ -29,6 +29,8 @@ struct Json<'a> {
     ends: [Cell; 2],
     #[serde(serialize_with = "pairs")]
     cells: &'a [Cell],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    points: &'a [[f64; 2]],
 }
 
 impl<'a> Json<'a> {
@@ -38,8 +40,8 @@ impl<'a> Json<'a> {
             LineKind::Diameter(island) => (Some(island), None),
             LineKind::Path => (None, None),
         };
-        let Line { length, unit, ends, cells, .. } = line;
-        Self { length: Length(*length), unit, island, islands, ends: *ends, cells }
+        let Line { length, unit, ends, cells, points, .. } = line;
+        Self { length: Length(*length), unit, island, islands, ends: *ends, cells, points }
     }
 }
 
@@ -119,7 +121,7 @@ impl RouteReport {
         let drawn = route.filter(|_| self.pictures.wanted()).map(Line::drawn).unwrap_or_default();
         self.pictures.finish(
             task,
-            map.scene().with_lines(Lines::Route(&drawn)),
+            map.scene().with_lines(route.map_or(Lines::Route(&[]), |line| line.through(&drawn))),
             summary,
             self.json,
         )?;

@@ -19,6 +19,8 @@ pub struct Line {
     pub cells: Vec<Cell>,
     /// For a bridge by cost, its cells with its ends. Otherwise empty.
     pub route: Vec<Cell>,
+    /// The ends and bends of a walk at any angle, as fractional `[row, col]`; else empty.
+    pub points: Vec<[f64; 2]>,
 }
 
 /// What a [`Line`] is, with the numbers of its islands.
@@ -37,7 +39,7 @@ impl Line {
     pub fn of_bridge(bridge: archipel::Bridge, numbering: &Numbering, unit: &str) -> Self {
         let archipel::Bridge { length, islands, ends, cells } = bridge;
         let kind = LineKind::Bridge(islands.map(|island| numbering.number(island)));
-        Self { kind, length, unit: unit.into(), ends, cells, route: Vec::new() }
+        Self { kind, length, unit: unit.into(), ends, cells, route: Vec::new(), points: Vec::new() }
     }
 
     /// Its shape in a file: a walk passes through every cell, and a bridge is straight unless it is
@@ -46,7 +48,15 @@ impl Line {
         match self.kind {
             LineKind::Bridge(_) if !self.route.is_empty() => Lines::Route(&self.route),
             LineKind::Bridge(_) => Lines::Route(&self.ends),
-            _ => Lines::Route(&self.cells),
+            _ => self.through(&self.cells),
+        }
+    }
+
+    /// The line through its points if it has them, or else through `cells`.
+    pub fn through<'a>(&'a self, cells: &'a [Cell]) -> Lines<'a> {
+        match self.points[..] {
+            [] => Lines::Route(cells),
+            _ => Lines::Points(std::slice::from_ref(&self.points)),
         }
     }
 

@@ -52,7 +52,15 @@ impl Line {
     /// A route whose length is its cost.
     pub(super) fn of_route(Route { cost, cells, .. }: Route, kind: LineKind) -> Self {
         let ends = [cells[0], cells[cells.len() - 1]];
-        Self { kind, length: cost, unit: COST_UNIT.into(), ends, cells, route: Vec::new() }
+        Self {
+            kind,
+            length: cost,
+            unit: COST_UNIT.into(),
+            ends,
+            cells,
+            route: Vec::new(),
+            points: Vec::new(),
+        }
     }
 
     /// A bridge by cost.

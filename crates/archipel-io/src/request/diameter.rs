@@ -23,6 +23,7 @@ impl Request for Diameter {
             ends: walk.ends,
             cells: walk.cells,
             route: Vec::new(),
+            points: walk.points,
         }))
     }
 }

@@ -82,6 +82,7 @@ impl Request for Path {
             ends,
             cells: walk.cells,
             route: Vec::new(),
+            points: walk.points,
         }))
     }
 }

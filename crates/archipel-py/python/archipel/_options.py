@@ -28,8 +28,8 @@ class Options(TypedDict, total=False):
     clearance
         Cells nearer than this to one off land are not land: a robot's radius.
     metric
-        `"steps"` or `"euclidean"`. The default is euclidean if the map is georeferenced or
-        `cell_size` is given.
+        `"steps"`; `"euclidean"`, true lengths with walks of eight moves; or `"any-angle"`, with
+        walks in any direction, which is the default if the cells have a size and no `cost`.
     cell_size
         A cell's side, its `(width, height)`, or text with a unit such as `"30m"`.
     spacing
@@ -67,7 +67,7 @@ class Options(TypedDict, total=False):
 
     connectivity: int | None
     land: SupportsFloat | str | Iterable[SupportsFloat | str] | None
-    metric: Literal["steps", "euclidean"] | None
+    metric: Literal["steps", "euclidean", "any-angle"] | None
     objects: bool | None
     min_area: Quantity | None
     clearance: Quantity | None

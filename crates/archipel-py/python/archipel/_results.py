@@ -19,6 +19,9 @@ class _Line:
     ends: tuple[Cell, Cell]
     cells: NDArray[np.int64]
     """A `(row, col)` in each row, in order: `map[tuple(cells.T)]` picks them."""
+    points: NDArray[np.float64] | None
+    """The ends and bends of a walk at any angle: a fractional `(row, col)` in each row, where whole
+    numbers are cell centres."""
     _picture: Picture | None = field(compare=False)
 
     __hash__: ClassVar[None]  # type: ignore[assignment]
@@ -29,7 +32,8 @@ class _Line:
         return all(np.array_equal(value, getattr(other, name)) for name, value in self._facts())
 
     def __repr__(self) -> str:
-        facts = (f"{name}={value!r}" for name, value in self._facts() if name != "cells")
+        arrays = ("cells", "points")
+        facts = (f"{name}={value!r}" for name, value in self._facts() if name not in arrays)
         return f"{type(self).__name__}({', '.join(facts)}, cells=<{len(self.cells)} × 2>)"
 
     def __getstate__(self) -> dict[str, Any]:

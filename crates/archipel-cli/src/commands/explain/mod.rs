@@ -81,7 +81,10 @@ impl Explain {
     pub fn run(&self) -> Result<()> {
         let methods = self.methods()?;
         let mut settings = self.common.settings();
-        if settings.metric.replace(MetricName::Steps) == Some(MetricName::Euclidean)
+        if settings
+            .metric
+            .replace(MetricName::Steps)
+            .is_some_and(|given| given != MetricName::Steps)
             || settings.cell_size.is_some()
         {
             return Err(Error::wrong_call(
