@@ -37,7 +37,13 @@ pub struct Frame {
 
 impl Frame {
     /// Resolves the options for a map of `cols` columns and, if that is known yet, `rows` rows.
-    pub fn new(
+    pub fn new(layout: Layout, settings: &Settings, rows: Option<u64>, cols: u64) -> Result<Self> {
+        settings.check_axes(false)?;
+        Self::resolve(layout, settings, rows, cols)
+    }
+
+    /// What maps and volumes have in common.
+    pub(crate) fn resolve(
         mut layout: Layout,
         settings: &Settings,
         rows: Option<u64>,

@@ -16,6 +16,8 @@ pub struct Job {
     pub lengths: Lengths,
     /// Whether it needs to know which cells are nodata.
     pub needs_nodata: bool,
+    /// Whether it works on a volume.
+    pub on_volumes: bool,
     /// Whether it starts from given cells, so that with costs it has no use for the land.
     pub from_cells: bool,
 }
@@ -46,12 +48,18 @@ impl Job {
             lengths: Lengths::AsAsked,
             needs_nodata: false,
             from_cells: false,
+            on_volumes: false,
         }
+    }
+
+    /// The same measure, for volumes too.
+    pub const fn on_volumes(self) -> Self {
+        Self { on_volumes: true, ..self }
     }
 }
 
 impl Default for Job {
     fn default() -> Self {
-        Self::new("this map", Self::GAPS)
+        Self::new("this map", Self::GAPS).on_volumes()
     }
 }

@@ -29,6 +29,7 @@ mod quantity;
 mod read;
 pub mod request;
 mod settings;
+mod volume;
 pub mod write;
 
 pub use costs::{COST_UNIT, CostSpec};
@@ -42,6 +43,7 @@ pub use quantity::{Area, Length, Quantity, Unit};
 pub use read::{Array, Axes, Elements, Input, Queries};
 pub use request::Request;
 pub use settings::{CellSize, MetricName, Settings};
+pub use volume::Indices;
 
 /// Runs the manual's Rust examples.
 #[cfg(doctest)]

@@ -6,18 +6,22 @@ use archipel::{
     Cell, Costs, GapRule, Ground, Grouping, Islands, Metric, Opt, RowSource, Table, Work,
 };
 
+use archipel::Volume;
+
 use crate::draw::Scene;
 use crate::extent::Extent;
 use crate::geometry::Orientation;
 use crate::georef::{OnEarth, neighbours_over_rim};
 use crate::read::{self, Input, Opened};
 use crate::{CostSpec, Error, Frame, Georeference, Layout, Note, Result, Settings, Unit};
+use crate::{Indices, volume};
 
 /// A map that has been read, ready for any [`Request`](crate::Request) that its
 /// [`Job`](crate::Job) allows for. A clone shares what was read.
 #[derive(Clone)]
 pub struct Map {
     islands: Islands,
+    volume: Option<Volume>,
     metric: Metric,
     frame: Arc<Frame>,
     costs: Option<Costs>,
@@ -55,11 +59,10 @@ impl Map {
         settings: &Settings,
         work: &Work,
     ) -> Result<Self> {
-        if let Some(planes) = source.planes() {
-            let has = format!("the input is a volume of {planes} planes: choose one with ");
-            return Err(Error::unusable(archipel::message![has, Opt::Page]));
-        }
         settings.check()?;
+        if let Some(planes) = source.planes() {
+            return Self::find_volume(source, planes, layout.into(), settings, work);
+        }
         let settings = &settings.with_cost_read(source.cols() as u64, work)?;
         let mut frame = Frame::new(layout.into(), settings, source.rows(), source.cols() as u64)?;
         let find =
@@ -87,9 +90,34 @@ impl Map {
             islands = islands.into_objects()?;
         }
         let metric = frame.metric(islands.grid(), work)?;
-        Self { islands, metric, frame: Arc::new(frame), costs, has_classes, had_land }
+        Self { islands, volume: None, metric, frame: Arc::new(frame), costs, has_classes, had_land }
             .with_cost_raster()?
             .select(rim.as_deref())
+    }
+
+    fn find_volume(
+        source: &mut dyn RowSource<'_>,
+        planes: u64,
+        layout: Layout,
+        settings: &Settings,
+        work: &Work,
+    ) -> Result<Self> {
+        let mut frame = volume::frame(layout, settings)?;
+        let found = Volume::find(source, planes, frame.rules(), work)?;
+        frame.notes.extend(found.islands().why_no_land().cloned().map(Note::Doubt));
+        let had_land = found.islands().count() > 0;
+        let has_classes = settings.selects() && !found.islands().numbering().looks_like_labels();
+        let (volume, metric) = volume::measured(&volume::select(found, &frame)?, &frame)?;
+        let (islands, frame) = (volume.islands().clone(), Arc::new(frame));
+        Ok(Self {
+            islands,
+            volume: Some(volume),
+            metric,
+            frame,
+            costs: None,
+            has_classes,
+            had_land,
+        })
     }
 
     /// Leaves out the land that lacks the clearance, and then the islands that lack the area.
@@ -131,11 +159,17 @@ impl Map {
 
     /// The same map, to be measured with other threads or another watcher.
     pub fn with_work(&self, work: Work) -> Self {
-        Self { islands: self.islands.with_work(work), ..self.clone() }
+        let volume = self.volume.as_ref().map(|volume| volume.with_work(work.clone()));
+        Self { islands: self.islands.with_work(work), volume, ..self.clone() }
     }
 
     /// The same islands, measured as `settings` say. Those that decide the islands have no effect.
     pub fn measured_as(&self, settings: &Settings) -> Result<Self> {
+        if let Some(volume) = &self.volume {
+            let frame = Arc::new(volume::frame(self.frame.layout().clone(), settings)?);
+            let (volume, metric) = volume::measured(volume, &frame)?;
+            return Ok(Self { volume: Some(volume), metric, frame, ..self.clone() });
+        }
         let settings = &settings.with_cost_read(self.islands.grid().cols.into(), self.work())?;
         settings.check_added_cost(self.frame.settings())?;
         let grid = self.islands.grid();
@@ -161,7 +195,35 @@ impl Map {
         self.costs.as_ref()
     }
 
-    /// The map's islands.
+    /// The map as a volume, if it is one.
+    pub fn volume(&self) -> Option<&Volume> {
+        self.volume.as_ref()
+    }
+
+    /// The rows and columns, and in a volume the planes before those.
+    pub fn shape(&self) -> Vec<u32> {
+        let grid = self.islands.grid();
+        self.volume().map_or(vec![grid.rows, grid.cols], |volume| volume.shape().into())
+    }
+
+    /// A result's cell, as users name it.
+    pub fn indices(&self, cell: Cell) -> Indices {
+        Indices::new(cell, self.volume())
+    }
+
+    /// The ends of the line in each row of one of its tables.
+    pub fn line_ends(&self, table: &Table) -> Vec<Option<[Cell; 2]>> {
+        let mut lines = crate::geometry::line_ends(table);
+        let rows = self.volume().map_or(0, |volume| volume.shape()[1]);
+        for (end, place) in archipel::Place::ENDS.into_iter().enumerate() {
+            for (line, &plane) in lines.iter_mut().zip(table.ints(place.plane).unwrap_or(&[])) {
+                line.iter_mut().for_each(|line| line[end].row += plane as u32 * rows);
+            }
+        }
+        lines
+    }
+
+    /// The map's islands. In a volume, their rows are those of every plane in turn.
     pub fn islands(&self) -> &Islands {
         &self.islands
     }
@@ -188,7 +250,9 @@ impl Map {
 
     /// The map, ready to have an answer drawn on it.
     pub fn scene(&self) -> Scene<'_> {
-        Scene::new(&self.islands).with_posture(self.orientation())
+        self.volume()
+            .map_or_else(|| Scene::new(&self.islands), Scene::of_volume)
+            .with_posture(self.orientation())
     }
 
     /// What counts as a gap.
@@ -207,14 +271,18 @@ impl Map {
         self.frame.notes()
     }
 
-    /// See [`Frame::with_coordinates`].
-    pub fn with_coordinates(&self, table: Table) -> Table {
+    /// See [`Frame::with_coordinates`]. In a volume, each end gains its plane instead.
+    pub fn with_coordinates(&self, mut table: Table) -> Table {
+        self.volume.iter().for_each(|volume| table.add_planes(volume));
         self.frame.with_coordinates(table)
     }
 
     /// The cell at a point in the map's own coordinates. Without a georeference those run right
     /// and down from the top left corner, in the unit of the cell size.
     pub fn cell(&self, [x, y]: [f64; 2]) -> Result<Cell> {
+        if self.volume.is_some() {
+            return Err(volume::refusal("a point in map coordinates"));
+        }
         let (grid, size) = (self.islands.grid(), self.frame.cell_size());
         let [width, height] = size.map_or([1.0; 2], |size| [size.width, size.height]);
         let plain = [width, 0.0, 0.0, 0.0, height, 0.0];

@@ -6,7 +6,7 @@ use archipel::{Between, Connectivity, GapRule, Ground, Grouping, Land, Message, 
 
 use crate::georef::Crs;
 use crate::quantity::{metres, split_unit};
-use crate::{Area, CostSpec, Error, Job, Length, Lengths, Result};
+use crate::{Area, CostSpec, Error, Job, Length, Lengths, Quantity, Result};
 
 /// Every option that bears on reading and measuring a map. `None` means not given.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct Settings {
     pub job: Job,
     /// Which cells are neighbours.
     pub connectivity: Connectivity,
+    /// The number of those, if it was [given](Self::with_neighbours) for a map or for a volume.
+    pub neighbours: Option<u8>,
     /// Which cells are land.
     pub land: Land,
     /// How length is measured. The default depends on the map and the other options.
@@ -35,6 +37,8 @@ pub struct Settings {
     pub cost: Option<CostSpec>,
     /// Smaller islands are not land.
     pub min_area: Option<Area>,
+    /// Smaller islands of a volume are not land.
+    pub min_volume: Option<Quantity<3>>,
     /// Cells nearer than this to one off land are not land.
     pub clearance: Option<Length>,
     /// Whether the east edge meets the west edge. By default it does on a map of 360° of longitude.
@@ -100,6 +104,10 @@ impl CellSize {
         Self { width, height, depth: None, unit: None }
     }
 
+    pub(crate) fn is_cube(&self) -> bool {
+        self.width == self.height && self.depth == Some(self.width)
+    }
+
     pub(crate) fn ground(&self) -> Result<Ground> {
         let unit = self.unit.as_deref().unwrap_or(crate::georef::UNNAMED_UNIT);
         self.depth.map(|depth| Ground::plane(depth, depth, unit)).transpose()?;
@@ -128,13 +136,22 @@ impl FromStr for CellSize {
         Ok(Self {
             width: sides[0].0,
             height: sides.get(1).unwrap_or(&sides[0]).0,
-            depth: sides.get(2).map(|side| side.0),
+            depth: (sides.len() != 2).then_some(sides[sides.len() - 1].0),
             unit: (!unit.is_empty()).then(|| unit.to_owned()),
         })
     }
 }
 
 impl Settings {
+    /// Sets the connectivity, if a cell's number of neighbours is given: 4 or 8, or 6 or 26.
+    pub fn with_neighbours(mut self, count: Option<u8>) -> Self {
+        if let Some(count) = count {
+            self.connectivity = if count < 8 { Connectivity::Four } else { Connectivity::Eight };
+            self.neighbours = Some(count);
+        }
+        self
+    }
+
     /// Finds the wrong calls that show without the map. Opening a map does this first.
     pub fn check(&self) -> Result<()> {
         for (option, number) in [(Opt::Band, self.band), (Opt::Page, self.page)] {
@@ -143,6 +160,10 @@ impl Settings {
             }
         }
         self.check_costs()?;
+        if let Some(count) = self.neighbours.filter(|count| ![4, 8, 6, 26].contains(count)) {
+            let cause = format!(" must be 4 or 8, or in a volume 6 or 26, not {count}");
+            return Err(Error::wrong_call(message![Opt::Connectivity, cause]));
+        }
         self.check_scope()?;
         for ((one, has_one), (other, has_other), why) in [
             ((Opt::AnyClass, self.any_class), (Opt::SameClass, self.same_class), "are opposites"),
@@ -171,6 +192,7 @@ impl Settings {
         }
         self.cell_size.as_ref().map(CellSize::ground).transpose()?;
         self.min_area.map(|area| area.checked(Opt::MinArea)).transpose()?;
+        self.min_volume.map(|volume| volume.checked(Opt::MinVolume)).transpose()?;
         self.clearance.map(|radius| radius.checked(Opt::Clearance)).transpose()?;
         self.given_crs()?;
         self.chosen_metric().map(drop)
@@ -206,11 +228,12 @@ impl Settings {
 
     /// Whether some of the land is to be left out once the islands are found.
     pub(crate) fn selects(&self) -> bool {
-        self.min_area.is_some() || self.clearance.is_some()
+        self.min_area.is_some() || self.min_volume.is_some() || self.clearance.is_some()
     }
 
     pub(crate) fn grouping(&self) -> Grouping {
-        if self.objects || self.min_area.is_some() { Grouping::ByClass } else { self.job.grouping }
+        let sizes_count = self.min_area.is_some() || self.min_volume.is_some();
+        if self.objects || sizes_count { Grouping::ByClass } else { self.job.grouping }
     }
 
     /// The metric that the options call for, or `None` if it is left to the map.

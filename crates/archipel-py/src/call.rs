@@ -8,7 +8,7 @@ use numpy::PyUntypedArray;
 use pyo3::{
     exceptions::PyTypeError,
     prelude::*,
-    types::{PyBytes, PyDict, PyString},
+    types::{PyBytes, PyDict, PyString, PyTuple},
 };
 
 use crate::{
@@ -39,8 +39,8 @@ const ADDABLE: &[&str] = &[
 /// A map that has been read, and the call that it belongs to.
 pub struct Call {
     pub map: Map,
-    /// Rows and columns as given, which the islands of an empty array do not keep.
-    pub shape: [usize; 2],
+    /// The shape as given, which the islands of an empty array do not keep.
+    pub shape: Vec<usize>,
     signals: Signals,
 }
 
@@ -48,7 +48,7 @@ pub struct Call {
 #[pyclass(frozen, module = "archipel._native")]
 pub struct KeptMap {
     map: Map,
-    shape: [usize; 2],
+    shape: Vec<usize>,
 }
 
 #[pymethods]
@@ -61,8 +61,8 @@ impl KeptMap {
     }
 
     #[getter]
-    fn shape(&self) -> (usize, usize) {
-        self.shape.into()
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, &self.shape)
     }
 
     #[getter]
@@ -83,7 +83,8 @@ impl KeptMap {
 impl KeptMap {
     /// The map for one call, which may add options to those that the map was read with.
     fn lend(&self, added: &Bound<PyDict>, job: Job) -> PyResult<Call> {
-        let (signals, shape) = (Signals::new(), self.shape);
+        let (signals, shape) = (Signals::new(), self.shape.clone());
+        self.map.volume().map(|_| job.check_volume()).transpose().or_raise()?;
         if added.is_empty() && matches!(job.lengths, Lengths::AsAsked | Lengths::None) {
             let work = self.map.work().clone().watched_by(signals.clone());
             return Ok(Call { map: self.map.with_work(work), shape, signals });
@@ -178,8 +179,8 @@ impl Reader<'_> {
                 error.into()
             })
         })?;
-        let grid = map.islands().grid();
-        Ok(Call { map, shape: [grid.rows as usize, grid.cols as usize], signals })
+        let shape = map.shape().into_iter().map(|side| side as usize).collect();
+        Ok(Call { map, shape, signals })
     }
 
     fn array(self, values: &Array, mask: Option<&Array>, place: Place) -> PyResult<Call> {
@@ -188,12 +189,14 @@ impl Reader<'_> {
         let nodata = nodata.as_ref().map(options::number).transpose()?;
         let mut rows = array::source(values, mask, nodata, &settings, &work)?;
         let settings = Settings { band: None, page: None, ..settings };
-        let shape = [rows.rows().unwrap_or(0) as usize, rows.cols()];
+        let given = vec![rows.rows().unwrap_or(0) as usize, rows.cols()];
         let map = detached(py, &signals, || {
             let georeference =
                 transform.map(|transform| Georeference::new(transform, crs.as_deref()));
             Ok(Map::from_source(&mut rows, georeference, &settings, &work)?)
         })?;
+        let shape =
+            map.volume().map_or(given, |volume| volume.shape().map(|side| side as usize).into());
         Ok(Call { map, shape, signals })
     }
 }

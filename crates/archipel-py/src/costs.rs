@@ -2,7 +2,7 @@
 
 use archipel::{CostTable, Opt, message};
 use archipel_io::CostSpec;
-use archipel_io::request::{self, End, Source};
+use archipel_io::request::{self, Source};
 use numpy::PyReadonlyArray2;
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
@@ -13,7 +13,7 @@ use pyo3::{
 use crate::{
     call::Call,
     errors::{self, OrRaise},
-    measures::{cell, distances, which_links},
+    measures::{distances, end, which_links},
     options::Given,
 };
 
@@ -92,7 +92,7 @@ fn read(raster: &Any, options: &Dict, name: &str, job: archipel_io::Job) -> PyRe
     })
 }
 
-/// The walks from `cells`, with a `(row, col)` in each row, or from a `mask`.
+/// The walks from `cells`, with a cell's indices in each row, or from a `mask`.
 #[pyfunction]
 pub fn distance_from<'py>(
     source: &Any<'py>,
@@ -103,7 +103,7 @@ pub fn distance_from<'py>(
 ) -> PyResult<Any<'py>> {
     let (py, mut sources) = (source.py(), Vec::new());
     for row in cells.iter().flat_map(|cells| cells.as_array().into_outer_iter()) {
-        sources.push(Source::End(End::Cell(cell([row[0], row[1]])?)));
+        sources.push(Source::End(end(&row.to_vec())?));
     }
     if let Some(mask) = mask {
         let mask = read(mask, &second_raster(options)?, "sources", Source::mask_settings().job)?;

@@ -1,9 +1,14 @@
 //! An answer that is a line on the map: a bridge, a diameter or a walk.
 
-use archipel_io::Map;
 use archipel_io::request::{Line, LineKind};
+use archipel_io::{Indices, Map};
 use numpy::{PyArray1, PyArrayMethods};
-use pyo3::{IntoPyObjectExt, intern, prelude::*, sync::PyOnceLock, types::IntoPyDict};
+use pyo3::{
+    IntoPyObjectExt, intern,
+    prelude::*,
+    sync::PyOnceLock,
+    types::{IntoPyDict, PyTuple},
+};
 
 use crate::outputs;
 
@@ -28,8 +33,10 @@ pub fn result<'py>(
         "steps" => (line.length as u64).into_bound_py_any(py)?,
         _ => line.length.into_bound_py_any(py)?,
     };
-    let ends: (_, _) = line.ends.map(|end| (end.row, end.col)).into();
-    let (unit, cells) = (line.unit.clone(), outputs::cells(py, &line.cells)?);
+    let volume = map.as_ref().and_then(Map::volume);
+    let [from, to] = line.ends.map(|end| PyTuple::new(py, Indices::new(end, volume).as_slice()));
+    let ends = (from?, to?);
+    let (unit, cells) = (line.unit.clone(), outputs::cells(py, &line.cells, volume)?);
     let points = (!line.points.is_empty())
         .then(|| {
             PyArray1::from_slice(py, line.points.as_flattened()).reshape([line.points.len(), 2])

@@ -2,14 +2,14 @@
 
 use archipel::{Cell, DistanceRows, DistanceType};
 use archipel_io::request::{self, End, Line, Listing, Request};
-use numpy::{Element, PyArray1, PyArray2, PyReadonlyArray2};
+use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArray2};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 
 use crate::{call::Call, errors, line, options::Given, outputs};
 
 type Any<'py> = Bound<'py, PyAny>;
 type Dict<'py> = Bound<'py, PyDict>;
-type Labels<'py> = Bound<'py, PyArray2<u32>>;
+type Labels<'py> = Bound<'py, PyArrayDyn<u32>>;
 
 #[pyfunction]
 pub fn label<'py>(py: Python<'py>, source: &Any, options: &Dict) -> PyResult<(Labels<'py>, u32)> {
@@ -125,14 +125,13 @@ pub fn distances<'py>(
 pub fn path<'py>(
     source: &Any<'py>,
     options: &Dict,
-    start: Option<[i64; 2]>,
-    goal: Option<[i64; 2]>,
+    start: Option<Vec<i64>>,
+    goal: Option<Vec<i64>>,
     cross: &Any,
 ) -> PyResult<Option<Any<'py>>> {
-    let end = |end: Option<[i64; 2]>| end.map(|end| cell(end).map(End::Cell)).transpose();
     let request = request::Path {
-        from: end(start)?,
-        to: end(goal)?,
+        from: start.as_deref().map(end).transpose()?,
+        to: goal.as_deref().map(end).transpose()?,
         cross: crossings(cross)?,
         counts_cells: false,
     };
@@ -163,6 +162,19 @@ pub fn path_lengths<'py>(
 
 fn crossings(cross: &Any) -> PyResult<u64> {
     Ok(Given { name: "cross", value: cross }.optional("a whole number from 0")?.unwrap_or(0))
+}
+
+/// A row and a column, or a plane, a row and a column.
+pub fn end(indices: &[i64]) -> PyResult<End> {
+    if let [row, col] = *indices {
+        return cell([row, col]).map(End::Cell);
+    }
+    let whole: Option<Vec<u32>> = indices.iter().map(|&index| index.try_into().ok()).collect();
+    whole.and_then(|whole| whole.try_into().ok()).map(End::Voxel).ok_or_else(|| {
+        PyValueError::new_err(format!(
+            "the cell {indices:?} is off the volume: indices count from 0"
+        ))
+    })
 }
 
 pub fn cell([row, col]: [i64; 2]) -> PyResult<Cell> {

@@ -31,8 +31,8 @@ impl Options {
             let given = Given { name, value: &value };
             match name {
                 "connectivity" => {
-                    let neighbours = given.optional::<i64>("4 or 8")?.map(TryInto::try_into);
-                    set(&mut settings.connectivity, neighbours.transpose().or_raise()?);
+                    let count = given.optional("4 or 8, or in a volume 6 or 26")?;
+                    *settings = std::mem::take(settings).with_neighbours(count);
                 }
                 "land" => set(&mut settings.land, given.land()?),
                 "metric" => set(&mut settings.metric, given.word(&MetricName::NAMES)?.map(Some)),
@@ -48,6 +48,7 @@ impl Options {
                 "same_class" => set(&mut settings.same_class, given.switch()?),
                 "objects" => set(&mut settings.objects, given.switch()?),
                 "min_area" => set(&mut settings.min_area, given.quantity()?.map(Some)),
+                "min_volume" => set(&mut settings.min_volume, given.quantity()?.map(Some)),
                 "clearance" => set(&mut settings.clearance, given.quantity()?.map(Some)),
                 "wrap" => set(&mut settings.wrap, given.switch()?.map(Some)),
                 "band" => set(&mut settings.band, given.optional(FROM_ONE)?.map(Some)),
@@ -150,7 +151,8 @@ impl<'a, 'py> Given<'a, 'py> {
         let mut sides: Vec<f64> = match self.value.extract::<&str>() {
             Ok(text) if !is_spacing => return text.parse().map(Some).or_raise(),
             Err(_) if self.value.len().is_ok() => self.optional(expected)?.unwrap_or_default(),
-            _ => return Ok(self.optional(expected)?.map(|side| CellSize::new(side, side))),
+            _ if self.value.is_none() => return Ok(None),
+            _ => self.optional(expected)?.map_or(Vec::new(), |side| vec![side; 3]),
         };
         if is_spacing {
             sides.reverse();

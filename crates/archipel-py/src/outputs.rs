@@ -1,8 +1,9 @@
 //! Results as NumPy arrays and plain Python values.
 
-use archipel::{Cell, ColumnValues};
+use archipel::{Cell, ColumnValues, Volume};
+use archipel_io::Indices;
 use archipel_io::request::Listing;
-use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadwriteArray2};
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::{prelude::*, sync::PyOnceLock, types::PyDict};
 
 use crate::{
@@ -14,30 +15,35 @@ use crate::{
 pub fn raster<'py, T: Element>(
     py: Python<'py>,
     call: &Call,
-) -> PyResult<PyReadwriteArray2<'py, T>> {
-    let [rows, cols] = call.shape;
-    let bytes = (rows as u64 * cols as u64).saturating_mul(size_of::<T>() as u64);
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    let bytes = (call.shape.iter().product::<usize>() as u64).saturating_mul(size_of::<T>() as u64);
     call.map.work().reserve(bytes, "the result").or_raise()?;
-    empty(py, call.shape)
+    empty(py, &call.shape)
 }
 
 /// NumPy raises `MemoryError` if it does not fit.
-pub fn empty<T: Element>(
-    py: Python<'_>,
-    [rows, cols]: [usize; 2],
-) -> PyResult<PyReadwriteArray2<'_, T>> {
+pub fn empty<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let array = EMPTY.import(py, "numpy", "empty")?.call1(((rows, cols), T::get_dtype(py)))?;
-    Ok(array.cast_into::<PyArray2<T>>()?.into_readwrite())
+    let array = EMPTY.import(py, "numpy", "empty")?.call1((shape, T::get_dtype(py)))?;
+    Ok(array.cast_into::<PyArrayDyn<T>>()?.into_readwrite())
 }
 
-/// A `(row, col)` in each row.
-pub fn cells<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Bound<'py, PyArray2<i64>>> {
-    let mut pairs = empty(py, [cells.len(), 2])?;
-    for (pair, cell) in pairs.as_slice_mut()?.as_chunks_mut().0.iter_mut().zip(cells) {
-        *pair = [cell.row.into(), cell.col.into()];
+/// A `(row, col)` in each row, or in a volume a `(plane, row, col)`.
+pub fn cells<'py>(
+    py: Python<'py>,
+    cells: &[Cell],
+    volume: Option<&Volume>,
+) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
+    let axes = if volume.is_some() { 3 } else { 2 };
+    let mut all = empty(py, &[cells.len(), axes])?;
+    for (out, &cell) in all.as_slice_mut()?.chunks_exact_mut(axes).zip(cells) {
+        let indices = Indices::new(cell, volume);
+        out.iter_mut().zip(indices.as_slice()).for_each(|(out, &index)| *out = index.into());
     }
-    Ok(Bound::clone(&pairs))
+    Ok(Bound::clone(&all))
 }
 
 /// A `Table` of `_table.py`, whose columns take over the table's memory.

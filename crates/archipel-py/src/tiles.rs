@@ -8,7 +8,7 @@ use archipel_io::{
     Frame, Georeference, Request,
     request::{self, Line},
 };
-use numpy::PyArray2;
+use numpy::PyArrayDyn;
 use pyo3::{exceptions::PyValueError, prelude::*, pybacked::PyBackedBytes as Bytes, types::PyDict};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -112,7 +112,7 @@ impl Tiling {
         &self,
         tile: &Bound<'py, PyAny>,
         numbers: &[u8],
-    ) -> PyResult<Bound<'py, PyArray2<u32>>> {
+    ) -> PyResult<Bound<'py, PyArrayDyn<u32>>> {
         let (py, call) = (tile.py(), self.open(tile)?);
         let mut labels = outputs::raster(py, &call)?;
         let (cells, islands) = (labels.as_slice_mut()?, call.map.islands().clone());

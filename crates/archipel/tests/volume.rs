@@ -1,7 +1,7 @@
 //! Volumes against brute force.
 
 use archipel::{
-    Between, DistanceRows, DistanceType, GapRule, Grouping, Link, Links, Rules, Volume,
+    Between, DistanceRows, DistanceType, GapRule, Grouping, Link, Links, Rules, Sources, Volume,
 };
 use archipel_testkit::strategies::config;
 use archipel_testkit::volumes::{Stack, Voxel, stacks};
@@ -181,7 +181,7 @@ proptest! {
             prop_assert_eq!([cells[0], cells[cells.len() - 1]], [start, goal]);
             prop_assert!(is_close(walked(&stack, &cells, is_land), length, 1e-9));
         }
-        let field = volume.distances_from([start, other].map(cell), within).unwrap();
+        let field = volume.distances_from(&Sources::Cells([start, other].map(cell).into()), within.unwrap_or(f64::INFINITY)).unwrap();
         for (found, length) in raster(&stack, &*field, false).0.into_iter().zip(stack.walks(&[start, other], is_land)) {
             let length = if within.is_some_and(|within| length > within) { f64::INFINITY } else { length };
             prop_assert!(is_close(found, length, 1e-7));

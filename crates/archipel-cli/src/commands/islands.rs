@@ -58,6 +58,12 @@ impl Islands {
 
         let listing = request.run(&map)?;
         let units = match map.metric().unit() {
+            "steps" if map.volume().is_some() => {
+                "Gaps are in steps, volumes in cells and surfaces in cell faces".into()
+            }
+            unit if map.volume().is_some() => format!(
+                "Lengths are in {unit}, surfaces in square {unit} and volumes in cubic {unit}"
+            ),
             "steps" => "Gaps are in steps, areas in cells and perimeters in cell sides".into(),
             unit => format!("Lengths are in {unit}, and areas in square {unit}"),
         };

@@ -40,7 +40,7 @@ impl Label {
             self.output.as_deref().map(|path| RasterFile::plan(&mut task, path)).transpose()?;
         let pictures = Pictures::plan(&mut task, &self.pictures)?;
         let map = task.open(&request::Label, self.common.settings())?;
-        let (islands, grid) = (map.islands(), map.islands().grid());
+        let islands = map.islands();
 
         if let Some(file) = file {
             write::write_labels(&map, file.create(&mut task)?)?;
@@ -48,7 +48,11 @@ impl Label {
         let caption = counted(islands.count().into(), "island") + ".";
         pictures.finish(&mut task, map.scene(), &caption, self.json)?;
         if self.json {
-            task.console.print_json(&serde_json::json!({"islands": islands.count(), "rows": grid.rows, "cols": grid.cols}))
+            let (mut json, shape) = (serde_json::json!({"islands": islands.count()}), map.shape());
+            for (&name, side) in ["planes", "rows", "cols"][3 - shape.len()..].iter().zip(shape) {
+                json[name] = side.into();
+            }
+            task.console.print_json(&json)
         } else {
             task.console.print(islands.count())
         }

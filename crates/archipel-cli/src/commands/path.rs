@@ -23,7 +23,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Path {
-    /// The start, counted from 0 [default: the top left cell]
+    /// The start, counted from 0; in a volume PLANE,ROW,COL [default: the top left cell]
     #[arg(long, value_name = "ROW,COL", value_parser = cell, allow_hyphen_values = true)]
     from: Option<End>,
 
@@ -84,7 +84,7 @@ impl Path {
         let map = task.open(&request, self.common.settings())?;
         report.check(&map)?;
 
-        let [from, to] = request.ends(&map)?;
+        let [from, to] = request.ends(&map)?.map(|end| map.indices(end));
         let walk = request.run(&map)?.ok_or_else(|| {
             let why = match request.end_off_land(&map) {
                 Some(why) => format!(": {why}"),

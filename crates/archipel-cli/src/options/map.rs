@@ -3,8 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use archipel::{Between, Connectivity, Land};
-use archipel_io::{Area, CellSize, CostSpec, Length, MetricName, Settings};
+use archipel::{Between, Land};
+use archipel_io::{Area, CellSize, CostSpec, Length, MetricName, Quantity, Settings};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -27,14 +27,18 @@ pub struct Common {
     #[arg(long, value_name = "A", allow_hyphen_values = true, help_heading = "The map")]
     min_area: Option<Area>,
 
+    /// The same in a volume: in its unit, or as in 50um3 or 40cells
+    #[arg(long, value_name = "V", allow_hyphen_values = true, help_heading = "The map")]
+    min_volume: Option<Quantity<3>>,
+
     /// Cells nearer than this to a cell off land are not land: a robot's radius, as in 0.3m
     #[arg(long, value_name = "R", allow_hyphen_values = true, help_heading = "The map")]
     clearance: Option<Length>,
 
-    /// Cells join by their sides (4), or by their corners too (8) [default: 4]
-    #[arg(long, value_name = "4|8", hide_possible_values = true, help_heading = "The map")]
-    #[arg(value_parser = one_of([("4", Connectivity::Four), ("8", Connectivity::Eight)]))]
-    connectivity: Option<Connectivity>,
+    /// Cells join by their sides (4), or by their corners too (8); in a volume, 6 or 26 [default: 4 or 6]
+    #[arg(long, value_name = "4|8|6|26", hide_possible_values = true, help_heading = "The map")]
+    #[arg(value_parser = one_of([("4", 4), ("8", 8), ("6", 6), ("26", 26u8)]))]
+    connectivity: Option<u8>,
 
     /// The east edge meets the west edge [default: on a map of 360° of longitude]
     #[arg(long, overrides_with = "no_wrap", help_heading = "The map")]
@@ -100,7 +104,6 @@ impl Common {
 
     pub fn settings(&self) -> Settings {
         Settings {
-            connectivity: self.connectivity.unwrap_or_default(),
             land: self.land.clone().unwrap_or_default(),
             metric: self.metric,
             cell_size: self.cell_size.clone(),
@@ -113,9 +116,11 @@ impl Common {
             cost: self.cost.clone(),
             objects: self.objects,
             min_area: self.min_area,
+            min_volume: self.min_volume,
             clearance: self.clearance,
             ..Settings::default()
         }
+        .with_neighbours(self.connectivity)
     }
 }
 

@@ -16,7 +16,9 @@ pub fn write_distances(
     file: RasterFile,
     nearest: Option<RasterFile>,
 ) -> Result<Option<Depths>> {
-    let mut depths = task.draws.then(|| Depths::new(map.islands().grid()));
+    let mut depths = task
+        .draws
+        .then(|| map.volume().map_or_else(|| Depths::new(map.islands().grid()), Depths::of_volume));
     let file = file.create(task)?;
     let nearest = nearest.map(|file| file.create(task)).transpose()?;
     let mut draw = depths.as_mut().map(|depths| |row: &[f32]| depths.push(row));

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use archipel::{Cell, Result};
+use archipel::{Cell, Error, Result};
 use archipel_io::Map;
 use archipel_io::geometry::Lines;
 use archipel_io::request::{Line, LineKind};
@@ -25,23 +25,22 @@ struct Json<'a> {
     /// The islands that a bridge joins.
     #[serde(skip_serializing_if = "Option::is_none")]
     islands: Option<[u64; 2]>,
-    #[serde(serialize_with = "pairs")]
-    ends: [Cell; 2],
-    #[serde(serialize_with = "pairs")]
-    cells: &'a [Cell],
+    ends: Cells<'a>,
+    cells: Cells<'a>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     points: &'a [[f64; 2]],
 }
 
 impl<'a> Json<'a> {
-    fn of(line: &'a Line) -> Self {
+    fn of(line: &'a Line, map: &'a Map) -> Self {
         let (island, islands) = match line.kind {
             LineKind::Bridge(pair) => (None, Some(pair)),
             LineKind::Diameter(island) => (Some(island), None),
             LineKind::Path => (None, None),
         };
         let Line { length, unit, ends, cells, points, .. } = line;
-        Self { length: Length(*length), unit, island, islands, ends: *ends, cells, points }
+        let [ends, cells] = [&ends[..], cells].map(|cells| Cells(cells, map));
+        Self { length: Length(*length), unit, island, islands, ends, cells, points }
     }
 }
 
@@ -58,12 +57,21 @@ fn number<S: Serializer>(&length: &f64, to: S) -> Result<S::Ok, S::Error> {
     }
 }
 
-fn pairs<S: Serializer>(cells: &impl AsRef<[Cell]>, to: S) -> Result<S::Ok, S::Error> {
-    to.collect_seq(cells.as_ref().iter().map(|cell| [cell.row, cell.col]))
+/// Cells of a map, each as a list of its indices.
+struct Cells<'a>(&'a [Cell], &'a Map);
+
+impl Serialize for Cells<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.1.volume() {
+            Some(volume) => to.collect_seq(self.0.iter().map(|&cell| volume.voxel(cell))),
+            None => to.collect_seq(self.0.iter().map(|cell| [cell.row, cell.col])),
+        }
+    }
 }
 
-fn summary(line: &Line) -> String {
-    let (length, [from, to]) = (length_in(line.length, &line.unit), line.ends);
+fn summary(line: &Line, map: &Map) -> String {
+    let (length, [from, to]) =
+        (length_in(line.length, &line.unit), line.ends.map(|end| map.indices(end)));
     match line.kind {
         LineKind::Bridge([a, b]) => {
             format!("Bridge: {length}, from island {a} at {from} to island {b} at {to}.")
@@ -90,6 +98,11 @@ impl RouteReport {
 
     /// Fails before the long work if the file's format does not suit the map.
     pub fn check(&self, map: &Map) -> Result<()> {
+        if map.volume().is_some() && self.file.iter().any(|file| file.format != TableFormat::Json) {
+            let cause =
+                "WKT, GeoJSON and GeoPackage do not work on a volume: write the line to a .json";
+            return Err(Error::wrong_call(cause));
+        }
         self.file.iter().try_for_each(|file| file.check(map, "-o FILE.csv"))
     }
 
@@ -101,11 +114,12 @@ impl RouteReport {
         line: Result<Line, String>,
         no_length: i8,
     ) -> Result<()> {
-        let summary = &line.as_ref().map_or_else(String::clone, summary);
+        let summary = &line.as_ref().map_or_else(String::clone, |line| summary(line, map));
         let route = line.as_ref().ok();
+        let json = route.map(|line| Json::of(line, map));
         match &self.file {
             Some(TableFile { format: TableFormat::Json, destination }) => {
-                let json = serde_json::to_string(&route.map(Json::of)).map_err(failed)? + "\n";
+                let json = serde_json::to_string(&json).map_err(failed)? + "\n";
                 task.create(destination)?.write_all(json.as_bytes()).map_err(failed)?;
             }
             Some(file) => {
@@ -126,7 +140,7 @@ impl RouteReport {
             self.json,
         )?;
         match route {
-            _ if self.json => task.console.print_json(&route.map(Json::of))?,
+            _ if self.json => task.console.print_json(&json)?,
             Some(route) => task.console.print(route.length)?,
             None => task.console.print(no_length)?,
         }

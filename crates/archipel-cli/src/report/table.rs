@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use archipel::{Error, Result};
 use archipel_io::Map;
 use archipel_io::draw::{Depths, Overlay, Scene};
-use archipel_io::geometry::{Geometry, Lines, line_ends};
+use archipel_io::geometry::{Geometry, Lines};
 use archipel_io::request::Listing;
 use archipel_io::write::{self, Features};
 use terminal_size::{Width, terminal_size_of};
@@ -56,6 +56,10 @@ impl TableReport {
 
     /// Fails before the long work if the file's format does not suit the map.
     pub fn check(&self, map: &Map) -> Result<()> {
+        if map.volume().is_some() && self.has_geometry() {
+            let cause = "--wkt, GeoJSON and GeoPackage do not work on a volume: write CSV or JSON";
+            return Err(Error::wrong_call(cause));
+        }
         self.file.iter().try_for_each(|file| file.check(map, "-o FILE.csv --wkt"))
     }
 
@@ -84,7 +88,7 @@ impl TableReport {
     ) -> Result<()> {
         let has_lines = self.has_geometry() || self.pictures.wanted();
         let ends_of =
-            |listing: &Listing| if has_lines { line_ends(&listing.table) } else { Vec::new() };
+            |listing: &Listing| if has_lines { map.line_ends(&listing.table) } else { Vec::new() };
         let ends: Vec<_> = listings.iter().map(|(_, listing)| ends_of(listing)).collect();
         let lines = |layer: usize| {
             listings[layer].1.routes.as_deref().map_or(Lines::Pairs(&ends[layer]), Lines::Routes)

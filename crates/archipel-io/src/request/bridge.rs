@@ -11,7 +11,7 @@ impl Request for Bridge {
     type Answer<'a> = Option<Line>;
 
     fn job(&self) -> Result<Job> {
-        Ok(Job::new("bridge", Job::GAPS))
+        Ok(Job::new("bridge", Job::GAPS).on_volumes())
     }
 
     fn run(&self, map: &Map) -> Result<Option<Line>> {
@@ -19,7 +19,10 @@ impl Request for Bridge {
             return Ok(costs.bridge(map.gap_rule())?.map(|routed| Line::of_routed(routed, map)));
         }
         let (islands, metric) = (map.islands(), map.metric());
-        let found = archipel::bridge(islands, metric, map.gap_rule())?;
+        let found = match map.volume() {
+            Some(volume) => volume.bridge(map.gap_rule())?,
+            None => archipel::bridge(islands, metric, map.gap_rule())?,
+        };
         Ok(found.map(|bridge| Line::of_bridge(bridge, islands.numbering(), metric.unit())))
     }
 }

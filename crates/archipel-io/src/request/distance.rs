@@ -20,14 +20,19 @@ impl Request for Distance {
     fn job(&self) -> Result<Job> {
         self.within.map(|within| within.checked(Opt::Within)).transpose()?;
         Ok(match self.nearest {
-            true => Job::new("nearest", &[Opt::Cost]),
-            false => Job { grouping: Grouping::Whole, ..Job::new("distance", &[Opt::Cost]) },
+            true => Job::new("nearest", &[Opt::Cost]).on_volumes(),
+            false => {
+                Job { grouping: Grouping::Whole, ..Job::new("distance", &[Opt::Cost]).on_volumes() }
+            }
         })
     }
 
     fn run<'a>(&self, map: &'a Map) -> Result<Self::Answer<'a>> {
         let within = self.within.map(|within| map.gap_size(within, Opt::Within)).transpose()?;
-        let straight = || archipel::straight_distances(map.islands(), map.metric(), self.nearest);
+        let straight = || match map.volume() {
+            Some(volume) => volume.distances(),
+            None => archipel::straight_distances(map.islands(), map.metric(), self.nearest),
+        };
         let rows = match (map.land_and_costs()?, within) {
             (Some(costs), _) => costs.distances(within.unwrap_or(f64::INFINITY), self.nearest)?,
             (None, Some(within)) => archipel::within_distance(straight()?, within)?,

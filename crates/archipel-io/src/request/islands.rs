@@ -16,10 +16,13 @@ impl Request for Islands {
     type Answer<'a> = Listing;
 
     fn job(&self) -> Result<Job> {
-        Ok(Job::new("islands", Job::GAPS))
+        Ok(Job::new("islands", Job::GAPS).on_volumes())
     }
 
     fn run(&self, map: &Map) -> Result<Listing> {
+        if let Some(volume) = map.volume() {
+            return self.run_on(volume, map);
+        }
         let (islands, metric) = (map.islands(), map.metric());
         let (mut table, routes) = match map.land_and_costs()? {
             Some(costs) => super::costs::island_table(&costs, map)

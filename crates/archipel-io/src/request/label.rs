@@ -13,7 +13,7 @@ impl Request for Label {
     type Answer<'a> = Islands;
 
     fn job(&self) -> Result<Job> {
-        Ok(Job { lengths: Lengths::None, ..Job::new("label", &[]) })
+        Ok(Job { lengths: Lengths::None, ..Job::new("label", &[]).on_volumes() })
     }
 
     fn run(&self, map: &Map) -> Result<Islands> {

@@ -38,7 +38,10 @@ impl Links {
             let routes = costs.links(map.gap_rule(), which, false)?;
             return Ok(routes.iter().map(|routed| routed.link).collect());
         }
-        Ok(archipel::find_links(map.islands(), map.metric(), map.gap_rule(), which)?)
+        Ok(match map.volume() {
+            Some(volume) => volume.links(map.gap_rule(), which)?,
+            None => archipel::find_links(map.islands(), map.metric(), map.gap_rule(), which)?,
+        })
     }
 }
 
@@ -49,7 +52,7 @@ impl Request for Links {
         if let Self::Within(distance) = self {
             distance.checked(Opt::Within)?;
         }
-        Ok(Job::new("links", Job::GAPS))
+        Ok(Job::new("links", Job::GAPS).on_volumes())
     }
 
     fn run(&self, map: &Map) -> Result<Listing> {

@@ -21,6 +21,7 @@ mod label;
 mod links;
 mod path;
 mod sources;
+mod volume;
 
 pub use answer::{Line, LineKind, Listing};
 pub use bridge::Bridge;

@@ -3,13 +3,15 @@
 use archipel::{Cell, Grouping, Opt};
 
 use super::{Line, LineKind, Request};
-use crate::{Job, Lengths, Map, Result};
+use crate::{Error, Job, Lengths, Map, Result};
 
 /// Where a walk starts or stops.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
     /// At this cell.
     Cell(Cell),
+    /// At this plane, row and column of a volume.
+    Voxel([u32; 3]),
     /// At the cell with this `[x, y]`, in the map's own coordinates.
     Point([f64; 2]),
 }
@@ -17,9 +19,13 @@ pub enum End {
 impl End {
     /// Its cell on `map`.
     pub fn cell(self, map: &Map) -> Result<Cell> {
-        match self {
-            Self::Cell(cell) => Ok(cell),
-            Self::Point(point) => map.cell(point),
+        match (self, map.volume()) {
+            (Self::Point(point), _) => map.cell(point),
+            (_, Some(volume)) => self.cell_of(volume),
+            (Self::Cell(cell), None) => Ok(cell),
+            (Self::Voxel(_), None) => {
+                Err(Error::wrong_call("this map has one plane, so a cell is a row and a column"))
+            }
         }
     }
 }
@@ -56,6 +62,7 @@ impl Path {
         let off_land = ends.into_iter().filter(|&end| islands.island_at(end).is_none());
         let lacking = if map.frame().settings().selects() { ", or is left out of it" } else { "" };
         let words = off_land.map(|end| match islands.nearest_land(end, map.orientation().aspect) {
+            _ if map.volume().is_some() => format!("{} is not land{lacking}", map.indices(end)),
             Some(land) => format!("{end} is not land{lacking}, and the nearest land is at {land}"),
             None => format!("{end} is not land{lacking}, and nor is any other cell"),
         });
@@ -67,10 +74,13 @@ impl Request for Path {
     type Answer<'a> = Option<Line>;
 
     fn job(&self) -> Result<Job> {
-        Ok(job(self.cross, self.counts_cells, Lengths::AsAsked))
+        Ok(job(self.cross, self.counts_cells, Lengths::AsAsked).on_volumes())
     }
 
     fn run(&self, map: &Map) -> Result<Option<Line>> {
+        if let Some(volume) = map.volume() {
+            return self.run_on(volume, map);
+        }
         let (ends @ [from, to], metric) = (self.ends(map)?, map.metric());
         if let Some(costs) = map.cost_map()? {
             return Ok(costs.path(from, to)?.map(|route| Line::of_route(route, LineKind::Path)));
@@ -104,11 +114,8 @@ impl Request for PathLengths<'_> {
     type Answer<'a> = Vec<f64>;
 
     fn job(&self) -> Result<Job> {
-        Ok(job(
-            self.cross,
-            self.counts_cells,
-            if self.is_scenario { Lengths::Scenario } else { Lengths::AsAsked },
-        ))
+        let lengths = if self.is_scenario { Lengths::Scenario } else { Lengths::AsAsked };
+        Ok(Job { name: "a list of path queries", ..job(self.cross, self.counts_cells, lengths) })
     }
 
     fn run(&self, map: &Map) -> Result<Vec<f64>> {

@@ -26,8 +26,11 @@ impl Source {
 
     /// How a mask is read.
     pub fn mask_settings() -> Settings {
-        let job =
-            Job { grouping: Grouping::Whole, lengths: Lengths::None, ..Job::new("a mask", &[]) };
+        let job = Job {
+            grouping: Grouping::Whole,
+            lengths: Lengths::None,
+            ..Job::new("a mask", &[]).on_volumes()
+        };
         Settings { job, ..Settings::default() }
     }
 }
@@ -57,6 +60,7 @@ impl DistanceFrom {
                         .map_err(|error| about(Opt::From.with(path.display()), error))?
                 }
             };
+            crate::volume::check_same_shape(map, &mask, Opt::From)?;
             map.extent().check_same(mask.extent(), Opt::From)?;
             let mask = Sources::Mask(mask.islands().clone());
             if self.sources.len() == 1 {
@@ -85,8 +89,10 @@ impl DistanceFrom {
             _ => None,
         });
         let mut stranded = cells.filter(|&cell| !is_open(cell));
-        let (first, place) =
-            (stranded.next()?, if costs.is_some() { "on a barrier" } else { "off land" });
+        let (first, place) = (
+            map.indices(stranded.next()?),
+            if costs.is_some() { "on a barrier" } else { "off land" },
+        );
         Some(match stranded.count() {
             0 => format!("the source {first} is {place}, so it reaches nothing"),
             more => {
@@ -104,7 +110,7 @@ impl Request for DistanceFrom {
         Ok(Job {
             grouping: Grouping::Whole,
             from_cells: true,
-            ..Job::new("distance", &[Opt::Cost])
+            ..Job::new("distance", &[Opt::Cost]).on_volumes()
         })
     }
 
@@ -112,6 +118,9 @@ impl Request for DistanceFrom {
         let within =
             self.within.map_or(Ok(f64::INFINITY), |within| map.gap_size(within, Opt::Within))?;
         let sources = self.sources_on(map)?;
+        if let Some(volume) = map.volume() {
+            return Ok(volume.distances_from(&sources, within)?);
+        }
         Ok(match map.cost_map()? {
             Some(costs) => costs.distances_from(sources, within)?,
             None => archipel::walking_distances(map.islands(), map.metric(), sources, within)?,

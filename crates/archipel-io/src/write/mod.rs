@@ -11,6 +11,7 @@ mod npy;
 mod on_earth;
 mod raster;
 mod rtree;
+mod stack;
 mod table;
 mod text;
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use archipel::{Grid, Islands, Result};
+use archipel::{Islands, Result};
 
 use super::failed;
 use super::in_order::in_order;
@@ -17,12 +17,12 @@ const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 const DATA_OFFSET: usize = 128;
 
 /// The header names this machine's byte order, so the cells follow as they lie in memory.
-pub(super) fn write_header<T: Sample>(out: &mut dyn Write, grid: Grid) -> Result<()> {
+pub(super) fn write_header<T: Sample>(out: &mut dyn Write, shape: &[u32]) -> Result<()> {
     let order = if cfg!(target_endian = "little") { '<' } else { '>' };
-    let (kind, Grid { rows, cols, .. }) = (T::NUMPY_TYPE, grid);
-    let fields = format!(
-        "{{'descr': '{order}{kind}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}"
-    );
+    let kind = T::NUMPY_TYPE;
+    let shape = shape.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+    let fields =
+        format!("{{'descr': '{order}{kind}', 'fortran_order': False, 'shape': ({shape}), }}");
     let length = DATA_OFFSET - MAGIC.len() - size_of::<u16>();
     let padded = format!("{fields:0$}\n", length - 1);
     out.write_all(&[MAGIC, &(length as u16).to_le_bytes(), padded.as_bytes()].concat())
@@ -33,9 +33,9 @@ pub(super) fn write_cells<T: Sample>(out: &mut dyn Write, cells: &[T]) -> Result
     out.write_all(bytemuck::cast_slice(cells)).map_err(failed)
 }
 
+/// Writes the cells alone.
 pub(super) fn write_labels(out: &mut (dyn Write + Send), islands: &Islands) -> Result<()> {
     let (grid, work) = (islands.grid(), islands.work());
-    write_header::<u32>(out, grid)?;
     let (rows, cols) = (grid.rows as usize, grid.cols as usize);
     let height = PIECE.div_ceil(cols.max(1));
     let paint = |piece: usize| {

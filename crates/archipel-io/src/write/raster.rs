@@ -6,6 +6,7 @@ use tiff_core::{Predictor, Tag, TagValue};
 
 use super::geo_tags::geo_tags;
 use super::geotiff::{self, GeoTiff};
+use super::stack::Stack;
 use super::{OutputFile, npy};
 use crate::Map;
 
@@ -14,7 +15,7 @@ use crate::Map;
 pub enum RasterFormat {
     /// NumPy's, with no georeferencing.
     Npy,
-    /// Tiled, compressed GeoTIFF.
+    /// Tiled, compressed GeoTIFF; for a volume, a stack as ImageJ writes it.
     GeoTiff,
 }
 
@@ -62,12 +63,29 @@ impl Sample for f32 {
 /// is a few rows or a tile for each thread.
 pub fn write_labels(map: &Map, RasterOutput { mut file, format }: RasterOutput) -> Result<()> {
     let islands = &map.islands().numbered()?;
-    match format {
-        RasterFormat::Npy => npy::write_labels(&mut file, islands),
-        RasterFormat::GeoTiff => {
-            geotiff::write_labels(file, islands, geo_tags(map.frame().raster_place().as_ref())?)
-        }
+    if format == RasterFormat::GeoTiff && map.volume().is_none() {
+        return geotiff::write_labels(
+            file,
+            islands,
+            geo_tags(map.frame().raster_place().as_ref())?,
+        );
     }
+    let stack = start_plain::<u32>(&mut file, format, map)?;
+    npy::write_labels(&mut file, islands)?;
+    stack.map_or(Ok(()), |stack| stack.finish(&mut file))
+}
+
+/// Starts a file that holds its cells as they lie in memory: a `.npy`, or the stack that it returns.
+fn start_plain<T: Sample>(
+    file: &mut OutputFile,
+    format: RasterFormat,
+    map: &Map,
+) -> Result<Option<Stack>> {
+    let Some(volume) = map.volume().filter(|_| format == RasterFormat::GeoTiff) else {
+        return npy::write_header::<T>(file, &map.shape()).map(|()| None);
+    };
+    let stack = Stack::new(volume.shape(), T::NUMPY_TYPE, map.frame().cell_size())?;
+    stack.start(file).map(|()| Some(stack))
 }
 
 /// Writes a raster whose rows arrive from top to bottom. It holds at most one row of tiles.
@@ -79,7 +97,7 @@ pub(super) struct RasterWriter<T> {
 }
 
 enum Sink {
-    Npy(OutputFile),
+    Plain(OutputFile, Option<Stack>),
     GeoTiff(Box<GeoTiff>),
 }
 
@@ -92,16 +110,16 @@ impl<T: Sample> RasterWriter<T> {
     ) -> Result<Self> {
         let (grid, work) = (map.islands().grid(), map.islands().work().clone());
         let sink = match format {
-            RasterFormat::Npy => {
-                npy::write_header::<T>(&mut file, grid)?;
-                Sink::Npy(file)
-            }
-            RasterFormat::GeoTiff => {
+            RasterFormat::GeoTiff if map.volume().is_none() => {
                 let mut tags = geo_tags(map.frame().raster_place().as_ref())?;
                 tags.extend(
                     nodata.map(|text| Tag::new(TAG_GDAL_NODATA, TagValue::Ascii(text.into()))),
                 );
                 Sink::GeoTiff(Box::new(GeoTiff::new::<T>(file, grid, T::PREDICTOR, tags)?))
+            }
+            _ => {
+                let stack = start_plain::<T>(&mut file, format, map)?;
+                Sink::Plain(file, stack)
             }
         };
         Ok(Self { sink, waiting: Vec::new(), work })
@@ -110,7 +128,7 @@ impl<T: Sample> RasterWriter<T> {
     /// Takes the next whole rows.
     pub fn push(&mut self, mut rows: &[T]) -> Result<()> {
         let tiff = match &mut self.sink {
-            Sink::Npy(out) => return npy::write_cells(out, rows),
+            Sink::Plain(out, _) => return npy::write_cells(out, rows),
             Sink::GeoTiff(tiff) => tiff,
         };
         let band = tiff.band_cells();
@@ -130,7 +148,12 @@ impl<T: Sample> RasterWriter<T> {
 
     /// Ends the file, after its last row.
     pub fn finish(self) -> Result<()> {
-        let Sink::GeoTiff(mut tiff) = self.sink else { return Ok(()) };
+        let mut tiff = match self.sink {
+            Sink::Plain(mut out, stack) => {
+                return stack.map_or(Ok(()), |stack| stack.finish(&mut out));
+            }
+            Sink::GeoTiff(tiff) => tiff,
+        };
         if !self.waiting.is_empty() {
             tiff.write_bands(&self.waiting, &self.work)?;
         }

@@ -30,8 +30,8 @@ pub(super) struct Stack {
 }
 
 impl Stack {
-    /// For cells of the kind that NumPy calls `u`, `i` or `f`.
-    pub fn new(shape: [u32; 3], kind: char, size: Option<&CellSize>) -> Result<Self> {
+    /// For cells of the type that NumPy calls `u4`, `i4` or `f4`.
+    pub fn new(shape: [u32; 3], kind: &str, size: Option<&CellSize>) -> Result<Self> {
         let [planes, rows, cols] = shape;
         if shape.contains(&0) || u32::try_from(4 * u64::from(rows) * u64::from(cols)).is_err() {
             return Err(Error::too_large("a TIFF's plane holds 1 to 2^30 cells: write a .npy"));
@@ -49,8 +49,8 @@ impl Stack {
         description += "loop=false\n\0";
         let sides = size.map_or([1.0; 2], |size| [size.width, size.height]);
         let sample_format = match kind {
-            'u' => 1,
-            'i' => 2,
+            "u4" => 1,
+            "i4" => 2,
             _ => 3,
         };
         Ok(Self { shape, sample_format, description, resolutions: sides.map(cells_per_unit) })

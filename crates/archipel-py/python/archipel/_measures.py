@@ -201,7 +201,8 @@ def path(
 ) -> Walk | None:
     """A shortest walk over land of any class, or `None` if there is none.
 
-    `start` and `goal` are `(row, col)`, by default the top-left and bottom-right cells. The walk
+    `start` and `goal` are `(row, col)`, or in a volume `(plane, row, col)`, and by default the
+    first and the last cell. The walk
     may pass through up to `cross` cells that are not land, its ends included. If an end is off
     land, a `MapWarning` names the nearest land cell.
     See `Options` for the keywords.
@@ -235,23 +236,24 @@ def path_lengths(
 
 
 def _cells_or_mask(sources: Any) -> tuple[NDArray[np.int64] | None, object | None]:
-    """Numbers in pairs are cells, and any other raster is a mask."""
+    """Numbers in twos or threes are cells, and any other raster is a mask."""
     if isinstance(sources, str | PathLike):
         return None, sources
     given = np.asarray(list(sources) if isinstance(sources, set | frozenset) else sources)
-    if given.ndim > 1 and (given.dtype == bool or given.shape[1:] != (2,)):
+    if given.ndim > 1 and (given.dtype == bool or given.shape[1:] not in ((2,), (3,))):
         return None, sources
-    return _cells(given[None] if given.shape == (2,) else given, "sources"), None
+    given = given[None] if given.shape in ((2,), (3,)) else given
+    to_cells = _whole_numbers if given.shape[1:] == (3,) else _cells
+    return to_cells(given, "sources"), None
 
 
-def _cell(given: Any, name: str) -> tuple[int, int] | None:
+def _cell(given: Any, name: str) -> tuple[int, ...] | None:
     # Asking NumPy takes as long as a short walk.
     if given is None or (type(given) in (tuple, list) and tuple(map(type, given)) == (int, int)):
         return given  # type: ignore[no-any-return]
-    if np.shape(given) != (2,):
-        raise ValueError(f"{name} must be (row, col), not {given!r}")
-    row, col = _whole_numbers(np.asarray(given), name).tolist()
-    return row, col
+    if np.shape(given) not in ((2,), (3,)):
+        raise ValueError(f"{name} must be (row, col) or (plane, row, col), not {given!r}")
+    return tuple(_whole_numbers(np.asarray(given), name).tolist())
 
 
 def _cells(given: ArrayLike, name: str) -> NDArray[np.int64]:

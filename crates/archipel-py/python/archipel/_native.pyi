@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ._input import Source
 from ._options import Options, Quantity
-from ._results import Bridge, Diameter, Walk
+from ._results import Bridge, Cell, Diameter, Walk
 from ._table import Table
 from ._xarray import Georeference
 
@@ -94,7 +94,7 @@ def corridors(
     source: _Map, options: Options, within: Quantity | None, slack: Quantity
 ) -> NDArray[np.float32]: ...
 def path(
-    source: _Map, options: Options, start: _Cell | None, goal: _Cell | None, cross: int
+    source: _Map, options: Options, start: Cell | None, goal: Cell | None, cross: int
 ) -> Walk | None: ...
 def path_lengths(
     source: _Map, options: Options, queries: NDArray[np.int64], cross: int

@@ -16,22 +16,24 @@ class Options(TypedDict, total=False):
     A length or an area is a number in the map's unit, or text such as `"500m"` or `"5ha"`.
 
     connectivity
-        4 (the default) joins cells by their sides, and 8 also by their corners.
+        4 (the default) joins cells by their sides, and 8 also by their corners. In a volume,
+        6 (the default) or 26.
     land
         The values that are land, all as one class: a number, a list, or the command's text such
         as `"0.5.."`, `"10..20,41"` or `"#"`. By default every value but 0, NaN and nodata is
         land, and is a class of its own. A masked cell is never land.
     objects
         Each value is one island, in however many pieces, and is its number.
-    min_area
-        Smaller islands are not land.
+    min_area, min_volume
+        Smaller islands of a map, or of a volume, are not land.
     clearance
         Cells nearer than this to one off land are not land: a robot's radius.
     metric
         `"steps"`; `"euclidean"`, true lengths with walks of eight moves; or `"any-angle"`, with
         walks in any direction, which is the default if the cells have a size and no `cost`.
     cell_size
-        A cell's side, its `(width, height)`, or text with a unit such as `"30m"`.
+        A cell's side, its `(width, height)` or `(width, height, depth)`, or text with a unit such
+        as `"30m"`.
     spacing
         The same in array order, as SciPy has it: `(height, width)` or `(depth, height, width)`.
     planar
@@ -70,6 +72,7 @@ class Options(TypedDict, total=False):
     metric: Literal["steps", "euclidean", "any-angle"] | None
     objects: bool | None
     min_area: Quantity | None
+    min_volume: Quantity | None
     clearance: Quantity | None
     cell_size: float | str | Sequence[float] | None
     spacing: float | Sequence[float] | None

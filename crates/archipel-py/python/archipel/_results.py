@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from ._native import Picture
 
-Cell = tuple[int, int]
+Cell = tuple[int, ...]
+"""`(row, col)`, or in a volume `(plane, row, col)`."""
 
 
 @dataclass(eq=False, repr=False)
@@ -18,7 +19,7 @@ class _Line:
     unit: str
     ends: tuple[Cell, Cell]
     cells: NDArray[np.int64]
-    """A `(row, col)` in each row, in order: `map[tuple(cells.T)]` picks them."""
+    """A `Cell` in each row, in order: `map[tuple(cells.T)]` picks them."""
     points: NDArray[np.float64] | None
     """The ends and bends of a walk at any angle: a fractional `(row, col)` in each row, where whole
     numbers are cell centres."""
@@ -34,7 +35,8 @@ class _Line:
     def __repr__(self) -> str:
         arrays = ("cells", "points")
         facts = (f"{name}={value!r}" for name, value in self._facts() if name not in arrays)
-        return f"{type(self).__name__}({', '.join(facts)}, cells=<{len(self.cells)} × 2>)"
+        size = " × ".join(map(str, self.cells.shape))
+        return f"{type(self).__name__}({', '.join(facts)}, cells=<{size}>)"
 
     def __getstate__(self) -> dict[str, Any]:
         """The map that the picture is drawn from stays behind."""

@@ -97,6 +97,9 @@ impl Explain {
         let file = self.draw.as_deref().map(plan).transpose()?;
         task.draws = self.show || file.is_some();
         let map = task.open(&request::Diameter, settings)?;
+        if map.volume().is_some() {
+            return Err(Error::wrong_call("explain does not work on a volume"));
+        }
         let (islands, cross) = (map.islands(), self.cross.unwrap_or(0));
         let ends =
             request::Path { from: self.from, to: self.to, ..Default::default() }.ends(&map)?;

@@ -4,7 +4,7 @@ mod bricks;
 
 use super::{Volume, distance::Whole, norm::apart};
 use crate::search::{Cost, Graph, Search, Weight};
-use crate::{Cell, DistanceRows, DistanceType, Path, Result, Run};
+use crate::{Cell, DistanceRows, DistanceType, Path, Result, Run, Sources};
 use bricks::Bricks;
 
 impl Volume {
@@ -39,14 +39,16 @@ impl Volume {
     /// length. Sources off land reach nothing. It holds about 12 bytes for each cell of land.
     pub fn distances_from(
         &self,
-        sources: impl IntoIterator<Item = Cell>,
-        within: Option<f64>,
+        sources: &Sources,
+        within: f64,
     ) -> Result<Box<dyn DistanceRows + '_>> {
         let (mut bricks, work) = (Bricks::new(self), self.islands.work());
         bricks.load(self.runs(|_| true))?;
         let scale = bricks.moves.scale;
-        let limit = within.map(|length| ((length * scale * (1.0 + 1e-9)) as Cost).min(1 << 61));
-        let sources = sources.into_iter().filter_map(|cell| Some((bricks.node(cell)?, 0, ())));
+        let limit = Some(((within * scale * (1.0 + 1e-9)) as Cost).min(1 << 61));
+        let cells = |Run { row, start, end }| (start..end).map(move |col| Cell::new(row, col));
+        let sources =
+            sources.runs().flat_map(cells).filter_map(|cell| Some((bricks.node(cell)?, 0, ())));
         let mut search = Search::default();
         work.begin("measuring walks", None);
         search.start(&bricks, sources, limit, work)?;
