@@ -169,6 +169,39 @@ proptest! {
     }
 
     #[test]
+    fn diameters_match_a_search_from_every_cell(stack in stacks(6), objects in any::<bool>()) {
+        let (mut volume, pieces) = (stack.volume(Grouping::ByClass, 2), stack.labels());
+        if objects {
+            volume = volume.into_objects().unwrap();
+        }
+        let labels = volume.islands().labels().unwrap();
+        let mut longest = vec![(-1.0, [[0; 3]; 2]); volume.islands().count() as usize];
+        for (from, &piece) in stack.voxels().zip(&pieces).filter(|cell| *cell.1 != 0) {
+            let best = &mut longest[labels[stack.index(from)] as usize - 1];
+            for (to, length) in stack.voxels().zip(stack.walks(&[from], |index| pieces[index] == piece)) {
+                if length.is_finite() && length > best.0 + 1e-9 {
+                    *best = (length, [from, to]);
+                }
+            }
+        }
+        let each = volume.diameters().unwrap();
+        prop_assert_eq!(each.len(), longest.len());
+        for (found, &(length, ends)) in each.iter().zip(&longest) {
+            prop_assert!(is_close(found.length, length, 1e-9));
+            prop_assert!(stack.spacing.is_some() || found.ends.map(|end| volume.voxel(end)) == ends);
+        }
+        let most = longest.iter().map(|best| best.0).fold(-1.0, f64::max);
+        let largest = volume.diameter().unwrap();
+        prop_assert!(is_close(largest.as_ref().map_or(-1.0, |walk| walk.length), most, 1e-9));
+        if let Some(walk) = largest {
+            let cells: Vec<_> = walk.cells.iter().map(|&cell| volume.voxel(cell)).collect();
+            prop_assert!(is_close(walked(&stack, &cells, |index| labels[index] == walk.island), most, 1e-9));
+            prop_assert_eq!(walk.ends, each[walk.island as usize - 1].ends);
+            prop_assert!(stack.spacing.is_some() || longest[..walk.island as usize - 1].iter().all(|best| best.0 < most));
+        }
+    }
+
+    #[test]
     fn walks_match_dijkstra(stack in stacks(10), picks in any::<[prop::sample::Index; 3]>(), within in prop::option::of(0.0..12.0)) {
         let (volume, is_land) = (stack.volume(Grouping::AllLand, 1), |index: usize| stack.cells[index] != 0);
         let [start, goal, other] = picks.map(|pick| stack.voxels().nth(pick.index(stack.cells.len())).unwrap());

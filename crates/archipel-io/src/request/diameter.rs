@@ -11,12 +11,16 @@ impl Request for Diameter {
     type Answer<'a> = Option<Line>;
 
     fn job(&self) -> Result<Job> {
-        Ok(Job::new("diameter", &[]))
+        Ok(Job::new("diameter", &[]).on_volumes())
     }
 
     fn run(&self, map: &Map) -> Result<Option<Line>> {
         let (islands, metric) = (map.islands(), map.metric());
-        Ok(archipel::diameter(islands, metric)?.map(|walk| Line {
+        let found = match map.volume() {
+            Some(volume) => volume.diameter()?,
+            None => archipel::diameter(islands, metric)?,
+        };
+        Ok(found.map(|walk| Line {
             kind: LineKind::Diameter(islands.numbering().number(walk.island)),
             length: walk.length,
             unit: metric.unit().into(),

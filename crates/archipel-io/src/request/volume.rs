@@ -9,11 +9,14 @@ use crate::{Error, Map, Result};
 impl Islands {
     pub(super) fn run_on(&self, volume: &Volume, map: &Map) -> Result<Listing> {
         let Self { diameter, outlines } = *self;
-        refuse(&[(Opt::Diameter, diameter), (Opt::Outlines, outlines)])?;
+        refuse(&[(Opt::Outlines, outlines)])?;
         let (numbering, rule) = (volume.islands().numbering(), map.gap_rule());
         let nearest = volume.nearest_islands(rule)?;
         let mut table = Table::of_solids(volume, &volume.shapes()?)?;
         table.add_nearest(numbering, &nearest, map.work())?;
+        if diameter {
+            table.add_diameters(&volume.diameters()?);
+        }
         table.note = rule.refusal(numbering);
         Ok(map.with_coordinates(table).into())
     }

@@ -1,6 +1,8 @@
 //! Walks over the land of a volume, on the general search.
 
 mod bricks;
+mod candidates;
+mod diameter;
 
 use super::{Volume, distance::Whole, norm::apart};
 use crate::search::{Cost, Graph, Search, Weight};
