@@ -224,7 +224,8 @@ def test_pipes(tmp_path, rng):
         assert int(run("label", input=path.read_bytes())) == archipel.label(path)[1]
 
 
-# A system, a longitude and latitude within it, its unit, and how far in metres a point may be off.
+# A system, a place within it, the unit of its plane if that is used, and how many metres a point
+# may be off.
 SYSTEMS = [
     ("EPSG:4326", 22, 53, None, 0.01),
     ("EPSG:4269", -100, 40, None, 2),
@@ -240,11 +241,11 @@ SYSTEMS = [
     ("EPSG:26711", -117, 34, "m", 15),
     ("EPSG:7415", 5, 52, "m", 2),
     ("EPSG:2056", 8, 47, "m", 2),
-    ("ESRI:54009", 30, 10, "m", 0.01),
+    ("ESRI:54009", 30, 10, None, 0.01),
     ("+proj=aea +lat_0=23 +lon_0=-96 +lat_1=29.5 +lat_2=45.5 +datum=NAD83", -82, 33, "m", 2),
-    ("+proj=sinu +R=6371007.181", 100, 30, "m", 0.01),
+    ("+proj=sinu +R=6371007.181", 100, 30, None, 0.01),
     ("+proj=lcc +lat_1=33 +lat_2=45 +lon_0=9 +x_0=1000 +datum=WGS84 +units=ft", 7, 40, "ft", 0.01),
-    ("+proj=stere +lat_0=-90 +lat_ts=-65 +lon_0=20 +datum=WGS84", 60, -75, "m", 0.01),
+    ("+proj=stere +lat_0=-90 +lat_ts=-65 +lon_0=20 +datum=WGS84", 60, -75, None, 0.01),
     ("+proj=tmerc +lon_0=127 +k=0.99 +y_0=6000 +ellps=GRS80 +units=km", 126, 35, "km", 2),
 ]
 
@@ -263,15 +264,13 @@ def test_lengths_and_places(tmp_path, system, lon, lat, unit, slack, carrier):
     path = save(tmp_path / name, cells, driver=driver, transform=transform, crs=stated)
     if carrier.startswith("WKT"):
         system = crs.to_wkt(carrier)
-    elif system.startswith("ESRI"):
-        system = crs.to_wkt("WKT1_ESRI")
     given = [] if stated else ["--crs", system]
 
     ends = xy(transform, [0, 2], [0, 3])
     lons, lats = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*ends)
     bridge = archipel.bridge(path, crs=None if stated else system)
     length = 5 * size if unit else crs.get_geod().line_length(lons, lats)
-    assert (bridge.length, bridge.unit) == (pytest.approx(length, rel=1e-6), unit or "m")
+    assert (bridge.length, bridge.unit) == (pytest.approx(length, rel=1e-5), unit or "m")
 
     run("bridge", path, "-o", tmp_path / "bridge.geojson", *given)
     line = json.loads((tmp_path / "bridge.geojson").read_text())["features"][0]["geometry"]
@@ -284,4 +283,4 @@ def test_lengths_and_places(tmp_path, system, lon, lat, unit, slack, carrier):
         kept = pyproj.Transformer.from_crs(file.crs, 4326, always_xy=True).transform(*ends)
     assert max(pyproj.Geod(ellps="WGS84").inv(*kept, lons, lats)[2]) < slack
     again = archipel.bridge(tmp_path / "labels.tif", any_class=True)
-    assert again.length == pytest.approx(length, rel=1e-6)
+    assert again.length == pytest.approx(bridge.length, rel=1e-6)

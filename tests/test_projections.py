@@ -14,7 +14,7 @@ from rasterio.warp import calculate_default_transform, reproject
 
 import archipel
 
-pytestmark = pytest.mark.filterwarnings("ignore:You will likely lose important")
+pytestmark = pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
 
 KOREA = Path(__file__).parent.parent / "examples" / "korea.tif"
 WGS84 = pyproj.Geod(ellps="WGS84")
@@ -95,25 +95,27 @@ def test_the_plane_is_kept_within_two_per_cent(tmp_path, lon, is_plane):
     assert ("on the map's plane" if is_plane else "on the ellipsoid") in run("bridge", path).stderr
 
 
-def test_korea_is_the_same_in_any_projection(tmp_path):
-    def large_islands(path):
-        table = archipel.islands(path, connectivity=8)
-        order = np.argsort(-table["area"])[:4]
-        return table["area"][order], table["gap"][order]
+@pytest.mark.parametrize("system", ["EPSG:32652", "ESRI:54008", "EPSG:4087"])
+def test_korea_is_the_same_in_any_projection(tmp_path, system):
+    with rasterio.open(KOREA) as file:
+        transform, cols, rows = calculate_default_transform(
+            file.crs, system, file.width, file.height, *file.bounds, resolution=60
+        )
+        cells = np.zeros((rows, cols), "u1")
+        reproject(rasterio.band(file, 1), cells, dst_transform=transform, dst_crs=system)
+    path = save(tmp_path / "map.tif", cells, system, transform, driver="GTiff")
+    # Gaps between edges do not depend on the cells' size, as those between centres do.
+    before, after = (archipel.islands(map, between="edges") for map in (KOREA, path))
+    assert after["area"].sum() == pytest.approx(before["area"].sum(), rel=1e-3)
 
-    areas, gaps = large_islands(KOREA)
-    for system in ("EPSG:32652", "ESRI:54008", "EPSG:4087"):
-        with rasterio.open(KOREA) as file:
-            size = (file.width, file.height)
-            transform, cols, rows = calculate_default_transform(
-                file.crs, system, *size, *file.bounds, resolution=60
-            )
-            cells = np.zeros((rows, cols), "u1")
-            reproject(rasterio.band(file, 1), cells, dst_transform=transform, dst_crs=system)
-        warped = large_islands(save(tmp_path / "map.tif", cells, system, transform, driver="GTiff"))
-        assert warped[0] == pytest.approx(areas, rel=0.01), system
-        # The centres of finer cells lie up to half a coarse cell nearer to the shore, on each side.
-        assert warped[1] == pytest.approx(gaps, abs=1300), system
+    # Resampling may join islands that touch at a corner, so only those apart are compared.
+    apart = np.flatnonzero(before["gap"] > 500)
+    assert len(apart) > 20
+    project = pyproj.Transformer.from_crs(4326, system, always_xy=True).transform
+    x, y = project(before["centroid_x"][apart], before["centroid_y"][apart])
+    same = np.hypot(after["centroid_x"] - x[:, None], after["centroid_y"] - y[:, None]).argmin(1)
+    assert after["area"][same] == pytest.approx(before["area"][apart], rel=0.01, abs=1e5)
+    assert after["gap"][same] == pytest.approx(before["gap"][apart], abs=150)
 
 
 def world(system, cols, rows, extra_cols=0):

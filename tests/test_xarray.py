@@ -204,7 +204,7 @@ def test_a_slice_of_a_rotated_raster(rng, tmp_path, part):
 def test_land_sees_the_scaled_values(chunked):
     attrs = {"scale_factor": np.float32(0.1), "add_offset": 0.0, "_FillValue": 99}
     array = xarray.DataArray(np.int16([[3, 2, 99, 2, 3, 7]]), attrs=attrs)
-    array = array.chunk(2) if chunked else array
+    array = array.chunk(3) if chunked else array
     assert archipel.label(array, land="0.3..")[1] == 2
     assert archipel.label(array, land="..0.3")[1] == 2
 

@@ -4,7 +4,7 @@ use geotiff_core::geokeys::GeoKeyDirectory;
 
 use super::proj::ProjString;
 use super::projection::Projection;
-use super::{arcinfo, geokeys, registry, wkt};
+use super::{arcinfo, geokeys, registry, to_wkt, wkt};
 
 /// What a map's `x` and `y` are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,12 +88,15 @@ impl Crs {
     /// A system that says only that it has this name, and this unit of length.
     pub(super) fn named(name: &str, metres: f64) -> Self {
         // GDAL without its database turns every system into a local one, and keeps the name.
-        let registered = registry::code_by_name(name).and_then(|code| Self::from_code(code).ok());
+        // Looking takes some milliseconds, so a name of one plain word is not looked up.
+        let code =
+            name.contains(|c: char| !c.is_alphabetic()).then(|| registry::code_by_name(name));
+        let registered = code.flatten().and_then(|code| Self::from_code(code).ok());
         registered.unwrap_or_else(|| Self::local(name, Some(metres)))
     }
 
     pub(super) fn local(name: &str, metres_per_unit: Option<f64>) -> Self {
-        let wkt = Some(wkt::local(name, metres_per_unit));
+        let wkt = Some(to_wkt::local(name, metres_per_unit));
         let keys = Some(geokeys::of_local(name, metres_per_unit));
         Self { is_local: true, wkt, keys, ..Self::new(Axes::Lengths { metres_per_unit }, None) }
     }
@@ -110,7 +113,7 @@ impl Crs {
 
     /// The system as WKT, if enough of it is known.
     pub fn to_wkt(&self) -> Option<String> {
-        let of_proj = || Some(wkt::of_proj(self.proj.as_ref()?, self.axes));
+        let of_proj = || Some(to_wkt::of_proj(self.proj.as_ref()?, self.axes));
         self.wkt.clone().or_else(|| registry::wkt(self.code?)).or_else(of_proj)
     }
 
@@ -118,7 +121,7 @@ impl Crs {
     pub(super) fn to_keys(&self) -> GeoKeyDirectory {
         let of_code = || geokeys::of_code(self.code?, self.axes);
         let of_wkt = || geokeys::of_wkt(&self.to_wkt()?);
-        let of_proj = || geokeys::of_wkt(&wkt::of_proj(self.proj.as_ref()?, self.axes));
+        let of_proj = || geokeys::of_wkt(&to_wkt::of_proj(self.proj.as_ref()?, self.axes));
         let keys = self.keys.clone().or_else(of_code).or_else(of_wkt).or_else(of_proj);
         keys.unwrap_or_else(|| geokeys::of_unit(self.axes))
     }

@@ -12,6 +12,7 @@ mod registry;
 mod rim;
 mod scale;
 pub(crate) mod sidecar;
+mod to_wkt;
 mod wkt;
 mod world;
 

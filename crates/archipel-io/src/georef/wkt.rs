@@ -111,44 +111,6 @@ fn parse_local(wkt: &str) -> Option<Crs> {
     is_length.then(|| Crs::named(name, metres))
 }
 
-pub(super) fn local(name: &str, metres: Option<f64>) -> String {
-    let unit = metres.map_or("unknown".into(), registry::unit_name);
-    let (name, unit) = (name.replace('"', "\"\""), if unit == "m" { "metre" } else { &unit });
-    format!(r#"LOCAL_CS["{name}",UNIT["{unit}",{}]]"#, metres.unwrap_or(1.0))
-}
-
-/// Cites the PROJ string inside WKT, in the way that GDAL does.
-pub(super) fn of_proj(proj: &ProjString, axes: Axes) -> String {
-    let (radius, flattening) = proj.ellipsoid().unwrap_or_default();
-    let inverse = if flattening == 0.0 { 0.0 } else { flattening.recip() };
-    let shift = proj.get("towgs84").map_or(String::new(), |shift| format!(",TOWGS84[{shift}]"));
-    let datum = proj.get("datum").map_or("unknown", |name| match name {
-        "NAD27" => "North_American_Datum_1927",
-        "NAD83" => "North_American_Datum_1983",
-        "WGS84" => "WGS_1984",
-        name => name,
-    });
-    let geographic = |degrees: f64| {
-        let (meridian, radians) = (proj.prime_meridian(), degrees.to_radians());
-        let name = if meridian == 0.0 { "Greenwich" } else { "unknown" };
-        format!(
-            r#"GEOGCS["unknown",DATUM["{datum}",SPHEROID["unknown",{radius},{inverse}]{shift}],PRIMEM["{name}",{}],UNIT["unknown",{radians}]]"#,
-            meridian / degrees
-        )
-    };
-    let metres = match axes {
-        Axes::Angles { degrees_per_unit } if !proj.is_rotated_pole() => {
-            return geographic(degrees_per_unit);
-        }
-        Axes::Angles { .. } => 1.0,
-        Axes::Lengths { metres_per_unit } => metres_per_unit.unwrap_or(1.0),
-    };
-    format!(
-        r#"PROJCS["unknown",{},PROJECTION["custom_proj4"],UNIT["unknown",{metres}],EXTENSION["PROJ4","{proj}"]]"#,
-        geographic(1.0)
-    )
-}
-
 /// The first geographic or projected system, without any heights or bounds around it.
 fn horizontal_part(text: &str) -> Option<&str> {
     const KEYWORDS: [&str; 7] =

@@ -15,7 +15,6 @@ mod stack;
 mod table;
 mod text;
 
-pub use crate::geometry::{Lines, line_ends};
 pub use distances::write_distances;
 pub use features::Features;
 pub use files::{Destination, OutputFile, Outputs};

@@ -77,9 +77,11 @@ def proj_string(mapping: dict[str, Any], metres: float) -> str | None:
     }
     parallels = _numbers(mapping.get("standard_parallel", []))
     if name in ("aea", "lcc") and parallels:
-        terms.update(lat_1=parallels[0], lat_2=parallels[-1])
+        terms = {"lat_0": parallels[0], **terms, "lat_1": parallels[0], "lat_2": parallels[-1]}
     elif parallels:
         terms["lat_ts"] = parallels[0]
+        if name == "stere":
+            terms.setdefault("lat_0", 90 if parallels[0] > 0 else -90)
     if "grid_north_pole_longitude" in mapping:
         terms["lon_0"] = 180 + _numbers(mapping["grid_north_pole_longitude"])[0]
     if "alpha" in terms:

@@ -208,6 +208,8 @@ def _transform(array: Any, mapping: dict[str, Any]) -> Transform | None:
     x, x_per_col, x_per_row, y, y_per_col, y_per_row = stored or (0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
     directions = [_direction(array, dim) for dim in array.dims]
     if x_per_row or y_per_col or not all(dim in array.coords for dim in array.dims):
+        if directions == ["x", "y"]:
+            x_per_col, x_per_row, y_per_col, y_per_row = x_per_row, x_per_col, y_per_row, y_per_col
         whole = (x_per_col, x_per_row, x, y_per_col, y_per_row, y)
         return _of_centres(array, whole) if stored else None
     numeric = all(array.coords[dim].dtype.kind in "iuf" for dim in array.dims)
