@@ -28,4 +28,5 @@ NAMES = (
     "command_options",
     "arrays",
     "formats",
+    "ground",
 )

@@ -45,8 +45,11 @@ pub fn islands<'py>(
     options: &Dict,
     diameter: bool,
     outlines: bool,
+    depth: bool,
+    core: &Any,
 ) -> PyResult<Any<'py>> {
-    listing(source, options, &request::Islands { diameter, outlines })
+    let core = Given { name: "core", value: core }.quantity()?;
+    listing(source, options, &request::Islands { diameter, outlines, depth, core })
 }
 
 #[pyfunction]
@@ -86,9 +89,10 @@ pub fn distance<'py>(
     options: &Dict,
     nearest: bool,
     within: &Any,
+    inside: bool,
 ) -> PyResult<(Any<'py>, Option<Labels<'py>>)> {
     let within = Given { name: "within", value: within }.quantity()?;
-    let (py, request) = (source.py(), request::Distance { nearest, within });
+    let (py, request) = (source.py(), request::Distance { nearest, within, inside });
     let call = Call::open(source, options, &request)?;
     let rows = call.answer(py, &request)?;
     let mut islands = nearest.then(|| outputs::raster(py, &call)).transpose()?;

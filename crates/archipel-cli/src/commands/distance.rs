@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   archipel distance coast.tif -o offshore.tif
   archipel distance mask.npy --metric euclidean -o distance.npy --nearest owner.npy
+  archipel distance cells.tif --objects --inside -o inside.tif
   archipel distance level.txt --land . --from 3,14 --from 9,2 --within 50 -o field.npy
   archipel distance cover.tif --land 41 --cost '11:inf,41:1,*:5' -o cost.tif";
 
@@ -29,6 +30,10 @@ pub struct Distance {
     /// The same, from a point in the map's own coordinates
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, conflicts_with = "nearest")]
     from_xy: Vec<End>,
+
+    /// Measure from each land cell to the nearest cell that is not of its island
+    #[arg(long, conflicts_with_all = ["nearest", "from", "from_xy"])]
+    inside: bool,
 
     /// Leave the cells beyond D unreached: in the map's unit, as in 500m, or with --cost a cost
     #[arg(long, value_name = "D", allow_hyphen_values = true)]
@@ -60,12 +65,19 @@ impl Distance {
         let points = self.from_xy.iter().copied().map(Source::End);
         let sources: Vec<_> = self.from.iter().cloned().chain(points).collect();
         let walks = request::DistanceFrom { sources, within: self.within };
-        let request = request::Distance { nearest: nearest.is_some(), within: self.within };
+        let request = request::Distance {
+            nearest: nearest.is_some(),
+            within: self.within,
+            inside: self.inside,
+        };
         let map;
         let settings = self.common.settings();
         let (rows, what) = if walks.sources.is_empty() {
             map = task.open(&request, settings)?;
-            (request.run(&map)?, "Distances to land")
+            (
+                request.run(&map)?,
+                if self.inside { "Distances inside the islands" } else { "Distances to land" },
+            )
         } else {
             map = task.open(&walks, settings)?;
             walks.stranded(&map).inspect(|why| task.console.note(format_args!("note: {why}")));

@@ -1,7 +1,7 @@
 //! `archipel islands`.
 
 use archipel::{Error, Result};
-use archipel_io::{Request, request};
+use archipel_io::{Length, Request, request};
 use clap::{Args, ValueEnum};
 
 use crate::options::{Common, GapOptions, TableOptions};
@@ -19,6 +19,14 @@ pub struct Islands {
     /// Add each island's diameter and its ends
     #[arg(long)]
     diameter: bool,
+
+    /// Add each island's depth, the greatest distance from one of its cells to its outside
+    #[arg(long)]
+    depth: bool,
+
+    /// Add each island's core, the area more than D from its outside: in the map's unit, or as in 100m
+    #[arg(long, value_name = "D", allow_hyphen_values = true)]
+    core: Option<Length>,
 
     #[command(flatten)]
     output: TableOptions,
@@ -52,7 +60,12 @@ impl Islands {
             ));
         }
         let outlines = report.has_geometry() && self.geometry != Some(Geometry::Gap);
-        let request = request::Islands { diameter: self.diameter, outlines };
+        let request = request::Islands {
+            diameter: self.diameter,
+            depth: self.depth,
+            core: self.core,
+            outlines,
+        };
         let map = task.open(&request, self.gaps.settings(&self.common))?;
         report.check(&map)?;
 

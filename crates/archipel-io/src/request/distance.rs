@@ -1,9 +1,9 @@
 //! A distance for each cell.
 
-use archipel::{DistanceRows, DistanceType, Grouping, Opt};
+use archipel::{DistanceMap, DistanceRows, DistanceType, Grouping, Opt, message};
 
 use super::Request;
-use crate::{Job, Length, Map, Result};
+use crate::{Error, Job, Length, Map, Result};
 
 /// Each cell's distance to the nearest land.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +12,8 @@ pub struct Distance {
     pub nearest: bool,
     /// Cells beyond this are unreached.
     pub within: Option<Length>,
+    /// Whether to give each land cell's distance to the outside of its island instead.
+    pub inside: bool,
 }
 
 impl Request for Distance {
@@ -20,6 +22,10 @@ impl Request for Distance {
     fn job(&self) -> Result<Job> {
         self.within.map(|within| within.checked(Opt::Within)).transpose()?;
         Ok(match self.nearest {
+            true if self.inside => {
+                return Err(Error::wrong_call(message![Opt::Inside, " has no nearest islands"]));
+            }
+            false if self.inside => Job::new("distance inside islands", &[]).on_volumes(),
             true => Job::new("nearest", &[Opt::Cost]).on_volumes(),
             false => {
                 Job { grouping: Grouping::Whole, ..Job::new("distance", &[Opt::Cost]).on_volumes() }
@@ -30,7 +36,11 @@ impl Request for Distance {
     fn run<'a>(&self, map: &'a Map) -> Result<Self::Answer<'a>> {
         let within = self.within.map(|within| map.gap_size(within, Opt::Within)).transpose()?;
         let straight = || match map.volume() {
+            Some(volume) if self.inside => volume.distances_inside(),
             Some(volume) => volume.distances(),
+            None if self.inside => {
+                Ok(Box::new(DistanceMap::inside(map.islands(), map.metric())?) as _)
+            }
             None => archipel::straight_distances(map.islands(), map.metric(), self.nearest),
         };
         let rows = match (map.land_and_costs()?, within) {

@@ -1,7 +1,9 @@
 //! A row for each island.
 
+use archipel::Opt;
+
 use super::{Listing, Request};
-use crate::{Job, Map, Result};
+use crate::{Job, Length, Map, Result};
 
 /// The table of islands: each one's size, place and nearest island.
 #[derive(Clone, Debug, Default)]
@@ -10,12 +12,17 @@ pub struct Islands {
     pub diameter: bool,
     /// Whether to give each island's outline.
     pub outlines: bool,
+    /// Whether to add each island's depth.
+    pub depth: bool,
+    /// To add each island's area that is deeper than this.
+    pub core: Option<Length>,
 }
 
 impl Request for Islands {
     type Answer<'a> = Listing;
 
     fn job(&self) -> Result<Job> {
+        self.core.map(|core| core.checked(Opt::Core)).transpose()?;
         Ok(Job::new("islands", Job::GAPS).on_volumes())
     }
 
@@ -31,6 +38,16 @@ impl Request for Islands {
         };
         if self.diameter {
             archipel::add_diameters(&mut table, islands, metric)?;
+        }
+        if self.depth || self.core.is_some() {
+            let edge = self.core.map(|core| core.under(metric, Opt::Core)).transpose()?;
+            let interiors = archipel::interiors(islands, metric, edge.unwrap_or(f64::INFINITY))?;
+            if self.depth {
+                table.add_depths(&interiors.iter().map(|of| of.depth).collect::<Vec<_>>());
+            }
+            if edge.is_some() {
+                table.add_cores(&interiors, metric);
+            }
         }
         let outlines = self.outlines.then(|| archipel::Outlines::new(islands)).transpose()?;
         Ok(Listing { routes, outlines, ..map.with_coordinates(table).into() })

@@ -8,14 +8,17 @@ use crate::{Error, Map, Result};
 
 impl Islands {
     pub(super) fn run_on(&self, volume: &Volume, map: &Map) -> Result<Listing> {
-        let Self { diameter, outlines } = *self;
-        refuse(&[(Opt::Outlines, outlines)])?;
+        let Self { diameter, outlines, depth, core } = *self;
+        refuse(&[(Opt::Outlines, outlines), (Opt::Core, core.is_some())])?;
         let (numbering, rule) = (volume.islands().numbering(), map.gap_rule());
         let nearest = volume.nearest_islands(rule)?;
         let mut table = Table::of_solids(volume, &volume.shapes()?)?;
         table.add_nearest(numbering, &nearest, map.work())?;
         if diameter {
             table.add_diameters(&volume.diameters()?);
+        }
+        if depth {
+            table.add_depths(&volume.depths()?);
         }
         table.note = rule.refusal(numbering);
         Ok(map.with_coordinates(table).into())

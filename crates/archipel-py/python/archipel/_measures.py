@@ -75,7 +75,13 @@ def diameter(map: MapLike, **options: Unpack[Options]) -> Diameter | None:
 
 
 def islands(
-    map: MapLike, *, diameter: bool = False, outlines: bool = False, **options: Unpack[Options]
+    map: MapLike,
+    *,
+    diameter: bool = False,
+    depth: bool = False,
+    core: Quantity | None = None,
+    outlines: bool = False,
+    **options: Unpack[Options],
 ) -> Table:
     """A row for each island, as a dict of columns that `pandas.DataFrame` takes.
 
@@ -83,17 +89,19 @@ def islands(
     the two end cells. For an island with no other, `gap` is NaN, `nearest` is 0 and the ends are
     -1. With `diameter=True` it also holds each island's diameter and its ends. With
     `outlines=True`, `outline` is its MultiPolygon as WKB `bytes`, in the map's own coordinates.
-    See `Options` for the keywords.
+    `depth=True` adds the greatest of its distances from `distance(inside=True)` and that cell, and
+    `core=d` the area of its cells whose distance is above `d`. See `Options` for the keywords.
 
     >>> table = archipel.islands([[1, 1, 0, 0, 1, 0, 1]])
     >>> table["cells"].tolist(), table["nearest"].tolist(), table["gap"].tolist()
     ([2, 1, 1], [2, 3, 2], [2.0, 1.0, 1.0])
     """
-    whole = "diameter" if diameter else "outlines" if outlines else None
-    source = read_whole(map, options, f"islands({whole}=True)") if whole else read(map, options)
+    asked = {"diameter": diameter, "outlines": outlines, "depth": depth, "core": core is not None}
+    whole = next((name for name, is_asked in asked.items() if is_asked), None)
+    source = read_whole(map, options, f"islands({whole}=...)") if whole else read(map, options)
     if isinstance(source, Chunked):
         return _on_dask("islands", source, options)  # type: ignore[no-any-return]
-    return _native.islands(source, options, bool(diameter), bool(outlines))
+    return _native.islands(source, options, bool(diameter), bool(outlines), bool(depth), core)
 
 
 def links(
@@ -147,6 +155,7 @@ def corridors(
 def distance(
     map: MapLike,
     *,
+    inside: bool = False,
     sources: ArrayLike | PathLike[str] | None = None,
     within: Quantity | None = None,
     **options: Unpack[Options],
@@ -156,6 +165,9 @@ def distance(
     With `sources`, which are `(row, col)` cells or a mask, it is each cell's shortest walk over
     land from the nearest source. With `cost`, either is the cost of the cheapest route over any
     cells. Cells that are out of reach, or beyond `within`, are `inf`, or in steps -1 in `int32`.
+
+    With `inside=True` it is each land cell's distance to the nearest cell that is not of its
+    island, and 0 off land. The map's border does not count.
 
     A map without land is a `ValueError`. See `Options` for the keywords.
 
@@ -168,9 +180,11 @@ def distance(
     array([[ 0, -1,  4],
            [ 1,  2,  3]], dtype=int32)
     """
+    if inside and sources is not None:
+        raise ValueError("inside=True measures straight lines, so it takes no sources=")
     source = read_whole(map, options, "distance")
     if sources is None:
-        distances, _ = _native.distance(source, options, False, within)
+        distances, _ = _native.distance(source, options, False, within, bool(inside))
     else:
         distances = _native.distance_from(source, options, *_cells_or_mask(sources), within)
     return like(map, distances)  # type: ignore[no-any-return]
@@ -188,7 +202,7 @@ def nearest(
     ([[0, 1, 1, 0]], [[1, 1, 2, 2]])
     """
     source = read_whole(map, options, "nearest")
-    distances, islands = _native.distance(source, options, True, within)
+    distances, islands = _native.distance(source, options, True, within, False)
     return like(map, distances), like(map, islands)
 
 

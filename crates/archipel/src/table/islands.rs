@@ -5,8 +5,8 @@ use super::{
     Place, Table,
 };
 use crate::{
-    GapRule, IslandDiameter, Islands, Link, Metric, Numbering, Result, Shape, Work, diameters,
-    nearest_islands, shapes,
+    Cell, GapRule, Interior, IslandDiameter, Islands, Link, Metric, Numbering, Result, Shape, Work,
+    diameters, nearest_islands, shapes,
 };
 
 /// The [`shapes`] and the [`nearest_islands`], as a table with a row for each island.
@@ -121,6 +121,25 @@ impl Table {
                 (to.col, &|| ints(links, -1, |link| link.ends[1].col.into())),
             ],
         )
+    }
+
+    /// Adds each island's `depth` and the cell that has it.
+    pub fn add_depths(&mut self, each: &[Option<(f64, Cell)>]) {
+        self.push(
+            "depth",
+            Float(each.iter().map(|depth| depth.map_or(f64::NAN, |at| at.0)).collect()),
+        );
+        self.push_cells(Place::DEPTH, each.iter().map(|depth| depth.map(|at| at.1)));
+    }
+
+    /// Adds each island's `core`, which in steps is a count of cells.
+    pub fn add_cores(&mut self, each: &[Interior], metric: &Metric) {
+        let cores = each.iter().map(|interior| interior.core);
+        let cores = match metric {
+            Metric::Steps => Int(cores.map(|cells| cells as i64).collect()),
+            _ => Float(cores.collect()),
+        };
+        self.push("core", cores);
     }
 
     /// Adds each island's `diameter` and its ends.
