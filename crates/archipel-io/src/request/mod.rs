@@ -19,6 +19,7 @@ mod distance;
 mod islands;
 mod label;
 mod links;
+mod network;
 mod path;
 mod sources;
 mod volume;
@@ -31,6 +32,7 @@ pub use distance::Distance;
 pub use islands::Islands;
 pub use label::Label;
 pub use links::Links;
+pub use network::{Network, NetworkRows};
 pub use path::{End, Path, PathLengths};
 pub use sources::{DistanceFrom, Source};
 

@@ -5,6 +5,7 @@ mod cost;
 mod diameter;
 mod distance;
 mod distance_rows;
+mod landscape;
 mod links;
 mod outline;
 mod path;
@@ -20,6 +21,7 @@ pub use diameter::{
 };
 pub use distance::{Distance, DistanceMap, Interior, interiors};
 pub use distance_rows::{DistanceRows, DistanceType, straight_distances};
+pub use landscape::landscape_area;
 pub(crate) use links::links_of;
 pub use links::{Link, Links, find_links, nearest_islands};
 pub use outline::{Corner, Outline, Outlines};

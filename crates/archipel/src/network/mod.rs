@@ -11,7 +11,6 @@ mod gather;
 mod graph;
 mod hops;
 mod nodes;
-mod pairs;
 mod removal;
 mod source;
 

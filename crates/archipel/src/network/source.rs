@@ -1,9 +1,9 @@
 //! Where a network's gaps come from.
 
-use super::{graph::Lists, nodes::Nodes, pairs::Pairs};
+use super::{graph::Lists, nodes::Nodes};
 use crate::{
     Islands, Link, Metric, Result, Work,
-    gaps::{Extent, GapMetric},
+    gaps::{Extent, GapMetric, Pairs},
 };
 
 /// The gaps between a network's islands.

@@ -38,16 +38,10 @@ impl<'a> Maze<'a> {
         state % self.board.size() == self.ends[1]
     }
 
-    /// The states one step on. A walk that crosses nothing also keeps to its island.
+    /// The states one step on.
     pub fn neighbours(&self, state: usize) -> Vec<usize> {
         let (crossed, cell) = (state / self.board.size(), state % self.board.size());
-        let is_open =
-            |&next: &usize| self.layers > 1 || self.board.class(next) == self.board.class(cell);
-        self.board
-            .neighbours(cell)
-            .filter(is_open)
-            .filter_map(|next| self.enter(crossed, next))
-            .collect()
+        self.board.neighbours(cell).filter_map(|next| self.enter(crossed, next)).collect()
     }
 
     fn enter(&self, crossed: usize, cell: usize) -> Option<usize> {

@@ -1,6 +1,6 @@
 //! The gap of one chosen pair of islands, from a tree of boxes over each island's runs.
 
-use crate::gaps::{Extent, Gap, GapMetric};
+use super::{Extent, Gap, GapMetric};
 use crate::{Islands, Result, Run};
 
 /// Islands whose trees a thread builds at a time.
