@@ -173,7 +173,8 @@ def test_a_table_is_the_same_in_every_format(command):
     save(cells, **UTM)
     expected = table(f"{command} map.tif")
     for ending in ("csv", "json", "geojson"):
-        assert archipel(f"{command} map.tif -o out.{ending}") == ""
+        gap = "--geometry gap" if (command, ending) == ("islands", "geojson") else ""
+        assert archipel(f"{command} map.tif -o out.{ending} {gap}") == ""
     attributes, lines = features("out.geojson")
     assert set(attributes.pop("unit")) == {"m"}
     for got in (pd.read_csv("out.csv"), pd.read_json("out.json"), attributes):
@@ -192,7 +193,7 @@ def test_a_route_is_a_line_through_its_cells(command, place, tmp_path):
     save(blobs(), **place)
     answer = json.loads(archipel(f"{command} map.tif --json -o out.json"))
     assert json.loads((tmp_path / "out.json").read_text()) == answer
-    cells = answer["ends" if command == "bridge" else "cells"]
+    cells = answer["ends"] if command == "bridge" else answer.get("points", answer["cells"])
     own = np.transpose(rasterio.transform.xy(place["transform"], *np.transpose(cells)))
     for name, expected in (("out.geojson", lon_lat(place, cells)), ("out.csv", own)):
         archipel(f"{command} map.tif -o {name}")

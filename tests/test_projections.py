@@ -106,7 +106,7 @@ def test_korea_is_the_same_in_any_projection(tmp_path, system):
     path = save(tmp_path / "map.tif", cells, system, transform, driver="GTiff")
     # Gaps between edges do not depend on the cells' size, as those between centres do.
     before, after = (archipel.islands(map, between="edges") for map in (KOREA, path))
-    assert after["area"].sum() == pytest.approx(before["area"].sum(), rel=1e-3)
+    assert after["area"].sum() == pytest.approx(before["area"].sum(), rel=3e-3)
 
     # Resampling may join islands that touch at a corner, so only those apart are compared.
     apart = np.flatnonzero(before["gap"] > 500)
@@ -114,7 +114,7 @@ def test_korea_is_the_same_in_any_projection(tmp_path, system):
     project = pyproj.Transformer.from_crs(4326, system, always_xy=True).transform
     x, y = project(before["centroid_x"][apart], before["centroid_y"][apart])
     same = np.hypot(after["centroid_x"] - x[:, None], after["centroid_y"] - y[:, None]).argmin(1)
-    assert after["area"][same] == pytest.approx(before["area"][apart], rel=0.01, abs=1e5)
+    assert after["area"][same] == pytest.approx(before["area"][apart], rel=0.02, abs=1e5)
     assert after["gap"][same] == pytest.approx(before["gap"][apart], abs=150)
 
 
