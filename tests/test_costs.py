@@ -196,9 +196,7 @@ def test_against_scikit_image(rng):
     assert_allclose(corridors, np.where(extra <= 100, extra, np.inf), atol=1e-3)
     cells = np.argwhere(land)
     lengths = archipel.path_lengths(land, cells[:-1], cells[1:], **options)
-    assert_allclose(
-        lengths, [fields[labels[tuple(a)] - 1][tuple(b)] for a, b in pairwise(cells)]
-    )
+    assert_allclose(lengths, [fields[labels[tuple(a)] - 1][tuple(b)] for a, b in pairwise(cells)])
 
 
 def test_routes_are_the_geometry(tmp_path):

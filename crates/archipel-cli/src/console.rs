@@ -36,6 +36,11 @@ impl Console {
         }
     }
 
+    /// An error that does not end the command. It shows under `--quiet` too.
+    pub fn error(&self, error: impl Display) {
+        Self { quiet: false, ..self.clone() }.note(format_args!("error: {error}"));
+    }
+
     /// Standard output. From here on there is no progress bar to get in its way.
     pub fn stdout(&self) -> Stdout {
         self.end_progress();

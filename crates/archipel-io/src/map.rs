@@ -1,9 +1,10 @@
 //! An opened map: its islands, its place on Earth and the metric that the options resolve to.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use archipel::{
-    Cell, Costs, GapRule, Ground, Grouping, Islands, Metric, Opt, RowSource, Table, Work,
+    Cell, Costs, GapRule, Ground, Grouping, Islands, Metric, Opt, PathFinder, RowSource, Table,
+    Work,
 };
 
 use archipel::Volume;
@@ -25,6 +26,8 @@ pub struct Map {
     metric: Metric,
     frame: Arc<Frame>,
     costs: Option<Costs>,
+    /// What path queries have prepared so far.
+    finder: Arc<OnceLock<PathFinder<Arc<Islands>>>>,
     /// Whether the map did not look like a label image before some of its land was left out.
     has_classes: bool,
     /// Whether it had any land then.
@@ -90,9 +93,18 @@ impl Map {
             islands = islands.into_objects()?;
         }
         let metric = frame.metric(islands.grid(), work)?;
-        Self { islands, volume: None, metric, frame: Arc::new(frame), costs, has_classes, had_land }
-            .with_cost_raster()?
-            .select(rim.as_deref())
+        Self {
+            islands,
+            volume: None,
+            metric,
+            frame: Arc::new(frame),
+            costs,
+            finder: Arc::default(),
+            has_classes,
+            had_land,
+        }
+        .with_cost_raster()?
+        .select(rim.as_deref())
     }
 
     fn find_volume(
@@ -115,6 +127,7 @@ impl Map {
             metric,
             frame,
             costs: None,
+            finder: Arc::default(),
             has_classes,
             had_land,
         })
@@ -175,8 +188,13 @@ impl Map {
         let grid = self.islands.grid();
         let layout = self.frame.layout().clone();
         let frame = Frame::new(layout, settings, Some(grid.rows.into()), grid.cols.into())?;
-        Self { metric: frame.metric(grid, self.work())?, frame: Arc::new(frame), ..self.clone() }
-            .with_cost_raster()
+        Self {
+            metric: frame.metric(grid, self.work())?,
+            frame: Arc::new(frame),
+            finder: Arc::default(),
+            ..self.clone()
+        }
+        .with_cost_raster()
     }
 
     /// Takes the costs from their own raster, if they have one.
@@ -226,6 +244,16 @@ impl Map {
     /// The map's islands. In a volume, their rows are those of every plane in turn.
     pub fn islands(&self) -> &Islands {
         &self.islands
+    }
+
+    /// The finder of paths over land, which this map's clones share.
+    pub(crate) fn path_finder(&self) -> Result<&PathFinder<Arc<Islands>>> {
+        if let Some(finder) = self.finder.get() {
+            return Ok(finder);
+        }
+        let land = Arc::new(self.islands.with_work(self.work().unwatched()));
+        let finder = PathFinder::new(land, &self.metric, self.work())?;
+        Ok(self.finder.get_or_init(|| finder))
     }
 
     /// The threads and the watcher that its measures use.

@@ -16,6 +16,7 @@ use crate::{
     errors::{self, OrRaise},
     options::{self, Options},
     signals::Signals,
+    tiles::Gathered,
 };
 
 type Array<'py> = Bound<'py, PyUntypedArray>;
@@ -123,22 +124,36 @@ impl Call {
 
     /// Reads `source`, which is not a kept map.
     pub fn read(source: &Bound<PyAny>, options: &Bound<PyDict>, job: Job) -> PyResult<Self> {
+        let call = Self::read_quietly(source, options, job)?;
+        // Text starts with a header of ours, and the reader's notes are about that.
+        if !source.is_instance_of::<PyBytes>() {
+            errors::warn_of_notes(source.py(), call.map.notes())?;
+        }
+        Ok(call)
+    }
+
+    /// The same without warnings, for a part of a map.
+    pub fn read_quietly(
+        source: &Bound<PyAny>,
+        options: &Bound<PyDict>,
+        job: Job,
+    ) -> PyResult<Self> {
         let (py, signals) = (source.py(), Signals::new());
         let Options { settings, work } = Options::parse(options, job)?;
         let reader = Reader { py, settings, work: work.watched_by(signals.clone()), signals };
-        let call = if let Ok(values) = source.cast() {
+        if let Ok(values) = source.cast() {
             reader.array(values, None, Place::default())
+        } else if let Ok(gathered) = source.cast::<Gathered>() {
+            let Gathered { runs, shape, place } = gathered.get();
+            reader.rows(&mut runs.source(), shape.clone(), place.extract(py)?)
         } else if source.is_instance_of::<PyString>() {
             reader.input(Input::Path(source.extract::<PathBuf>()?), 0)
         } else if let Ok(text) = source.cast::<PyBytes>() {
-            // The first line is a header of ours. The reader's notes are about that.
-            return reader.input(Input::reader(text.as_bytes()), 1);
+            reader.input(Input::reader(text.as_bytes()), 1)
         } else {
             let (values, mask, place): (Array, Option<Array>, Place) = source.extract()?;
             reader.array(&values, mask.as_ref(), place)
-        }?;
-        errors::warn_of_notes(py, call.map.notes())?;
-        Ok(call)
+        }
     }
 
     /// Runs a request with the interpreter lock released.
@@ -184,16 +199,24 @@ impl Reader<'_> {
     }
 
     fn array(self, values: &Array, mask: Option<&Array>, place: Place) -> PyResult<Call> {
-        let Self { py, settings, work, signals } = self;
-        let (transform, crs, nodata) = place;
-        let nodata = nodata.as_ref().map(options::number).transpose()?;
-        let mut rows = array::source(values, mask, nodata, &settings, &work)?;
-        let settings = Settings { band: None, page: None, ..settings };
+        let nodata = place.2.as_ref().map(options::number).transpose()?;
+        let mut rows = array::source(values, mask, nodata, &self.settings, &self.work)?;
         let given = vec![rows.rows().unwrap_or(0) as usize, rows.cols()];
+        self.rows(&mut rows, given, place)
+    }
+
+    fn rows(
+        self,
+        rows: &mut dyn RowSource,
+        given: Vec<usize>,
+        (transform, crs, _): Place,
+    ) -> PyResult<Call> {
+        let Self { py, settings, work, signals } = self;
+        let settings = Settings { band: None, page: None, ..settings };
         let map = detached(py, &signals, || {
             let georeference =
                 transform.map(|transform| Georeference::new(transform, crs.as_deref()));
-            Ok(Map::from_source(&mut rows, georeference, &settings, &work)?)
+            Ok(Map::from_source(rows, georeference, &settings, &work)?)
         })?;
         let shape =
             map.volume().map_or(given, |volume| volume.shape().map(|side| side as usize).into());

@@ -29,6 +29,13 @@ impl<T, E: Into<Error>> OrRaise<T> for Result<T, E> {
 }
 
 fn exception(error: Error) -> PyErr {
+    let error = match error {
+        // It was raised by Python code that the engine called.
+        Error::Source(cause) if cause.is::<PyErr>() => {
+            return *cause.downcast().expect("it is one");
+        }
+        error => error,
+    };
     let message = match &error {
         Error::WrongCall(message) | Error::Unusable(message) | Error::TooLarge(message) => {
             spelt(message)

@@ -10,6 +10,7 @@ mod line;
 mod measures;
 mod options;
 mod outputs;
+mod shapes;
 mod signals;
 mod tiles;
 
@@ -35,7 +36,8 @@ mod _native {
         errors::MapWarning,
         line::Picture,
         measures::{bridge, diameter, distance, islands, label, links, path, path_lengths},
-        tiles::{Atlas, Tiling},
+        shapes::Shapes,
+        tiles::{Atlas, Gathered, Tiling, cut_labels, paint_runs, tile_runs},
     };
 
     #[pymodule_export]

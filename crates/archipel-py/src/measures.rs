@@ -5,7 +5,7 @@ use archipel_io::request::{self, End, Line, Listing, Request};
 use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArray2};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
 
-use crate::{call::Call, errors, line, options::Given, outputs};
+use crate::{call::Call, errors, line, options::Given, outputs, shapes::Shapes};
 
 type Any<'py> = Bound<'py, PyAny>;
 type Dict<'py> = Bound<'py, PyDict>;
@@ -71,7 +71,8 @@ fn listing<'py>(
     let (py, call) = (source.py(), Call::open(source, options, request)?);
     let mut listing = call.answer(py, request)?;
     let outlines = listing.outlines.take();
-    let table = outputs::table(py, listing, call.map.metric().unit())?;
+    let shapes = Shapes::of(&mut listing, &call.map);
+    let table = outputs::table(py, listing, call.map.metric().unit(), shapes)?;
     if let Some(outlines) = outlines {
         let transform = call.map.georeference().map(archipel_io::Georeference::transform);
         let wkb = call.run(py, |_| archipel_io::geometry::outlines_as_wkb(&outlines, transform))?;

@@ -9,6 +9,7 @@ use pyo3::{prelude::*, sync::PyOnceLock, types::PyDict};
 use crate::{
     call::Call,
     errors::{self, OrRaise},
+    shapes::Shapes,
 };
 
 /// An array for the engine to fill. NumPy allocates it, so it gets huge pages and owns its data.
@@ -47,7 +48,12 @@ pub fn cells<'py>(
 }
 
 /// A `Table` of `_table.py`, whose columns take over the table's memory.
-pub fn table<'py>(py: Python<'py>, listing: Listing, unit: &str) -> PyResult<Bound<'py, PyAny>> {
+pub fn table<'py>(
+    py: Python<'py>,
+    listing: Listing,
+    unit: &str,
+    shapes: Option<Shapes>,
+) -> PyResult<Bound<'py, PyAny>> {
     static TABLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let Listing { table, .. } = listing;
     table.note.iter().try_for_each(|note| errors::warn(py, note))?;
@@ -62,5 +68,5 @@ pub fn table<'py>(py: Python<'py>, listing: Listing, unit: &str) -> PyResult<Bou
         };
         columns.set_item(column.name, values)?;
     }
-    TABLE.import(py, "archipel._table", "Table")?.call1((columns, unit))
+    TABLE.import(py, "archipel._table", "Table")?.call1((columns, unit, shapes))
 }

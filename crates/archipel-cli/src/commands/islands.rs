@@ -4,6 +4,7 @@ use archipel::{Error, Result};
 use archipel_io::{Length, Request, request};
 use clap::{Args, ValueEnum};
 
+use super::several::MoreMaps;
 use crate::options::{Common, GapOptions, TableOptions};
 use crate::report::{TableReport, counted};
 use crate::task::Task;
@@ -40,6 +41,9 @@ pub struct Islands {
 
     #[command(flatten)]
     common: Common,
+
+    #[command(flatten)]
+    maps: MoreMaps,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -66,6 +70,15 @@ impl Islands {
             core: self.core,
             outlines,
         };
+        if self.maps.are_given() {
+            return self.maps.run(
+                &mut task,
+                &self.common,
+                &report,
+                &request,
+                self.gaps.settings(&self.common),
+            );
+        }
         let map = task.open(&request, self.gaps.settings(&self.common))?;
         report.check(&map)?;
 

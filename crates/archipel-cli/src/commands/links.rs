@@ -6,6 +6,7 @@ use archipel::{Error, Result, Table};
 use archipel_io::{Length, Request, request, write};
 use clap::{ArgGroup, Args};
 
+use super::several::MoreMaps;
 use crate::options::{Common, GapOptions, TableOptions};
 use crate::report::{RasterFile, TableReport, counted, length_in, write_distances};
 use crate::task::Task;
@@ -53,6 +54,9 @@ pub struct Links {
 
     #[command(flatten)]
     common: Common,
+
+    #[command(flatten)]
+    maps: MoreMaps,
 }
 
 impl Links {
@@ -60,6 +64,18 @@ impl Links {
         let request = self.within.map_or(request::Links::Spanning, request::Links::Within);
         let mut task = Task::new(&self.common)?;
         let report = TableReport::plan(&mut task, &self.output)?;
+        if self.maps.are_given() {
+            if self.conefor.is_some() || self.corridors.is_some() {
+                return Err(Error::wrong_call("--conefor and --corridors are of one map"));
+            }
+            return self.maps.run(
+                &mut task,
+                &self.common,
+                &report,
+                &request,
+                self.gaps.settings(&self.common),
+            );
+        }
         let mut plan = |folder| {
             Ok::<_, Error>([
                 task.outputs.plan_in(folder, "nodes.txt")?,

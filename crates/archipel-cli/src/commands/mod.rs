@@ -9,6 +9,7 @@ mod islands;
 mod label;
 mod links;
 mod path;
+mod several;
 
 use archipel::Result;
 use clap::{Parser, Subcommand};

@@ -1,13 +1,14 @@
 //! Reporting a table whose rows have ends on the map.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use archipel::{Error, Result};
 use archipel_io::Map;
 use archipel_io::draw::{Depths, Overlay, Scene};
 use archipel_io::geometry::{Geometry, Lines};
 use archipel_io::request::Listing;
-use archipel_io::write::{self, Features};
+use archipel_io::write::{self, Features, Several};
 use terminal_size::{Width, terminal_size_of};
 
 use super::Pictures;
@@ -76,6 +77,29 @@ impl TableReport {
         summary: &str,
     ) -> Result<()> {
         self.finish_layers(task, map, &[(map.frame().settings().job.name, listing)], summary)
+    }
+
+    /// Fails unless the outputs suit these maps together.
+    pub fn check_several(&self, task: &mut Task, maps: &[&Path]) -> Result<()> {
+        if self.has_geometry() || self.pictures.wanted() {
+            return Err(Error::wrong_call(
+                "shapes and pictures are of one map: several give CSV or JSON",
+            ));
+        }
+        maps.iter().try_for_each(|map| task.outputs.protect_later(map))
+    }
+
+    /// Reports the tables of several maps as one.
+    pub fn finish_several(&self, task: &mut Task, tables: &Several) -> Result<()> {
+        let work = task.work.clone();
+        let write = |out: &mut (dyn Write + Send)| match self.format {
+            Some(TableFormat::Json) => tables.write_json(out, &work),
+            _ => tables.write_csv(out, &work),
+        };
+        match &self.file {
+            Some(file) => write(&mut task.create(&file.destination)?).and_then(|()| task.commit()),
+            None => write(&mut task.console.stdout()),
+        }
     }
 
     /// Reports the first of some named listings. A GeoPackage gets them all.

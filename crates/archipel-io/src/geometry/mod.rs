@@ -9,7 +9,7 @@ pub(crate) use date_line::{cut_at_date_line, eastward, is_on_border};
 pub(crate) use lines::cut;
 pub use lines::{Lines, line_ends};
 pub use orientation::Orientation;
-pub use shape::{Geometry, outlines_as_wkb};
+pub use shape::{Geometry, lines_as_wkb, outlines_as_wkb};
 pub(crate) use shape::{Polygon, Shape, union};
 
 /// `[x, y]`. On the grid that is `[across, down]`, in cells from the map's top left corner.

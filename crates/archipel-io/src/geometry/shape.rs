@@ -137,3 +137,13 @@ pub fn outlines_as_wkb(outlines: &Outlines, transform: Option<[f64; 6]>) -> Resu
         |first: usize| (first..count.min(first + BATCH)).map(wkb).collect::<Result<Vec<_>>>();
     Ok(work.map((0..count).step_by(BATCH), 50 * runs, batch)?.into_iter().flatten().collect())
 }
+
+/// Each row's line in well-known binary, under a map's affine transform.
+pub fn lines_as_wkb(lines: Lines, grid: Grid, transform: Option<[f64; 6]>) -> Result<Vec<Vec<u8>>> {
+    let wkb = |row| {
+        let mut bytes = Vec::new();
+        Geometry::Lines(lines).shape(row, grid, transform)?.push_wkb(&mut bytes, grid.wrap);
+        Ok(bytes)
+    };
+    (0..lines.rows()).map(wkb).collect()
+}

@@ -72,6 +72,12 @@ impl Georeference {
         Self::in_crs([width, 0.0, 0.0, 0.0, -height, 0.0], Crs::local("grid", metres_per_unit))
     }
 
+    /// The CRS as a code such as `EPSG:4326` if it has one, or else as WKT.
+    pub fn crs_text(&self) -> Option<String> {
+        let crs = self.crs()?;
+        crs.authority().map(|(name, code)| format!("{name}:{code}")).or_else(|| crs.to_wkt())
+    }
+
     /// The affine transform, in the order that [`Self::new`] takes.
     pub fn transform(&self) -> [f64; 6] {
         self.transform

@@ -85,7 +85,7 @@ impl Request for Path {
         if let Some(costs) = map.cost_map()? {
             return Ok(costs.path(from, to)?.map(|route| Line::of_route(route, LineKind::Path)));
         }
-        Ok(archipel::path(map.islands(), metric, from, to, self.cross)?.map(|walk| Line {
+        Ok(map.path_finder()?.path(from, to, self.cross, map.work())?.map(|walk| Line {
             kind: LineKind::Path,
             length: walk.length + f64::from(self.counts_cells),
             unit: if self.counts_cells { "cells" } else { metric.unit() }.into(),
@@ -122,8 +122,7 @@ impl Request for PathLengths<'_> {
         if let Some(costs) = map.cost_map()? {
             return Ok(costs.path_costs(self.queries)?);
         }
-        let lengths =
-            archipel::path_lengths(map.islands(), map.metric(), self.queries, self.cross)?;
+        let lengths = map.path_finder()?.lengths(self.queries, self.cross, map.work())?;
         Ok(lengths.into_iter().map(|length| length + f64::from(self.counts_cells)).collect())
     }
 }

@@ -51,6 +51,20 @@ impl Outputs {
         self.inputs.extend(handle);
     }
 
+    /// Fails if an output that is already planned is this further input.
+    pub fn protect_later(&self, input: &Path) -> Result<()> {
+        let is_input = |output: &&PathBuf| {
+            input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+        };
+        match self.planned.iter().find(is_input) {
+            Some(_) => Err(Error::wrong_call(format!(
+                "cannot write {}: it is an input; choose another name",
+                input.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// Checks that `path` can be written, and is neither an input nor another output.
     pub fn plan(&mut self, path: &Path) -> Result<Destination> {
         let folder =

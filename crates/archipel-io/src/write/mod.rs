@@ -11,6 +11,7 @@ mod npy;
 mod on_earth;
 mod raster;
 mod rtree;
+mod several;
 mod stack;
 mod table;
 mod text;
@@ -20,6 +21,7 @@ pub use features::Features;
 pub use files::{Destination, OutputFile, Outputs};
 pub use geopackage::write_geopackage;
 pub use raster::{RasterFormat, RasterOutput, write_labels};
+pub use several::Several;
 pub use table::{
     write_aligned, write_conefor_distances, write_conefor_nodes, write_csv, write_json,
 };

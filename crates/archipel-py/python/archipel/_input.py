@@ -68,7 +68,8 @@ def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | C
     if hasattr(values, "__dask_graph__") and hasattr(values, "chunks"):
         while values.ndim > 2 and 1 in values.shape:
             values = values.squeeze(values.shape.index(1))
-        _require_two_dimensions(values)
+        if values.ndim != 3:
+            _require_two_dimensions(values)
         if values.size != 0:
             return Chunked(values, georeference)
         values = np.empty(values.shape, values.dtype)

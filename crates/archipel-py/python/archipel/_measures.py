@@ -1,6 +1,5 @@
 """The public functions. Each reads its map, and hands it to the native module or to Dask."""
 
-from importlib import import_module
 from os import PathLike
 from typing import Any, Unpack
 
@@ -11,14 +10,8 @@ from . import _native
 from ._input import Chunked
 from ._options import Options, Quantity
 from ._results import Bridge, Diameter, Walk
-from ._source import MapLike, like, read, read_whole
+from ._source import MapLike, like, on_dask, read, read_whole
 from ._table import Table
-
-
-def _on_dask(function: str, source: Chunked, options: Options, **arguments: object) -> Any:
-    """The one way into the Dask layer, which is imported only when a Dask array arrives."""
-    measure = getattr(import_module("._dask", __package__), function)
-    return measure(source.array, source.georeference, options, **arguments)
 
 
 def label(map: MapLike, **options: Unpack[Options]) -> tuple[NDArray[np.uint32], int]:
@@ -35,9 +28,9 @@ def label(map: MapLike, **options: Unpack[Options]) -> tuple[NDArray[np.uint32],
     >>> count
     2
     """
-    source = read(map, options, for_lengths=False)
+    source = read(map, options, "label")
     if isinstance(source, Chunked):
-        labels, count = _on_dask("label", source, options)
+        labels, count = on_dask().label(source, options)
     else:
         labels, count = _native.label(source, options)
     return like(map, labels), count
@@ -55,9 +48,9 @@ def bridge(map: MapLike, **options: Unpack[Options]) -> Bridge | None:
     >>> found.cells.tolist()
     [[0, 1], [0, 2]]
     """
-    source = read(map, options)
+    source = read(map, options, "bridge")
     if isinstance(source, Chunked):
-        return _on_dask("bridge", source, options)  # type: ignore[no-any-return]
+        return on_dask().bridge(source, options)  # type: ignore[no-any-return]
     return _native.bridge(source, options)
 
 
@@ -98,9 +91,13 @@ def islands(
     """
     asked = {"diameter": diameter, "outlines": outlines, "depth": depth, "core": core is not None}
     whole = next((name for name, is_asked in asked.items() if is_asked), None)
-    source = read_whole(map, options, f"islands({whole}=...)") if whole else read(map, options)
+    source = (
+        read_whole(map, options, f"islands({whole}=...)")
+        if whole
+        else read(map, options, "islands")
+    )
     if isinstance(source, Chunked):
-        return _on_dask("islands", source, options)  # type: ignore[no-any-return]
+        return on_dask().islands(source, options)  # type: ignore[no-any-return]
     return _native.islands(source, options, bool(diameter), bool(outlines), bool(depth), core)
 
 
@@ -122,9 +119,9 @@ def links(
     """
     if (within is not None) == bool(spanning):
         raise ValueError("links needs either within= or spanning=True, and not both")
-    source = read_whole(map, options, "links(spanning=True)") if spanning else read(map, options)
+    source = read(map, options, "links")
     if isinstance(source, Chunked):
-        return _on_dask("links", source, options, within=within)  # type: ignore[no-any-return]
+        return on_dask().links(source, options, within=within)  # type: ignore[no-any-return]
     return _native.links(source, options, within)
 
 
@@ -182,10 +179,10 @@ def distance(
     """
     if inside and sources is not None:
         raise ValueError("inside=True measures straight lines, so it takes no sources=")
-    source = read_whole(map, options, "distance")
     if sources is None:
-        distances, _ = _native.distance(source, options, False, within, bool(inside))
+        distances, _ = _straight(map, options, False, within, bool(inside))
     else:
+        source = read_whole(map, options, "distance(sources=…)")
         distances = _native.distance_from(source, options, *_cells_or_mask(sources), within)
     return like(map, distances)  # type: ignore[no-any-return]
 
@@ -201,8 +198,7 @@ def nearest(
     >>> distance.tolist(), island.tolist()
     ([[0, 1, 1, 0]], [[1, 1, 2, 2]])
     """
-    source = read_whole(map, options, "nearest")
-    distances, islands = _native.distance(source, options, True, within, False)
+    distances, islands = _straight(map, options, True, within, False)
     return like(map, distances), like(map, islands)
 
 
@@ -247,6 +243,16 @@ def path_lengths(
         raise ValueError(f"there are {len(starts)} starts but {len(goals)} goals")
     source = read_whole(map, options, "path_lengths")
     return _native.path_lengths(source, options, np.hstack([starts, goals]), cross)
+
+
+def _straight(
+    map: MapLike, options: Options, nearest: bool, within: Quantity | None, inside: bool
+) -> tuple[Any, Any]:
+    whole = "within=" if within is not None else "inside=True" if inside else None
+    source = read_whole(map, options, whole) if whole else read(map, options, "distance")
+    if isinstance(source, Chunked):
+        return on_dask().distance(source, options, nearest)  # type: ignore[no-any-return]
+    return _native.distance(source, options, nearest, within, inside)
 
 
 def _cells_or_mask(sources: Any) -> tuple[NDArray[np.int64] | None, object | None]:

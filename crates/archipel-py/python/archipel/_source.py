@@ -1,13 +1,14 @@
 """What a function measures: a map that is kept, or one that is read for the call."""
 
 import sys
+from importlib import import_module
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from . import _input, _xarray
 from ._input import Chunked, Source
-from ._native import KeptMap
+from ._native import Gathered, KeptMap
 from ._options import Options
 
 
@@ -21,12 +22,20 @@ class Kept:
 MapLike: TypeAlias = _input.MapLike | Kept
 
 
-def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | KeptMap | Chunked:
-    """The map in a form that the native module or the Dask layer takes."""
+def on_dask() -> Any:
+    """The one way into the Dask layer, which is imported only when a Dask array arrives."""
+    return import_module("._dask", __package__)
+
+
+def read(map: MapLike, options: Options, measure: str) -> Source | KeptMap | Gathered | Chunked:
+    """The map in a form that the native module takes, unless Dask is to take the measure."""
     if isinstance(map, Kept):
         return map._native
     selects = options.get("min_area") is not None or options.get("clearance") is not None
-    return _input.read(map, options, for_lengths or selects)
+    source = _input.read(map, options, measure != "label" or selects)
+    if isinstance(source, Chunked) and measure not in ("label", "distance"):
+        return on_dask().gathered(source, options, measure) or source  # type: ignore[no-any-return]
+    return source
 
 
 def read_whole(map: MapLike, options: Options, function: str) -> Source | KeptMap:

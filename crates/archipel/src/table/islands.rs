@@ -40,6 +40,8 @@ pub fn add_diameters(table: &mut Table, islands: &Islands, metric: &Metric) -> R
 }
 
 impl Table {
+    /// The heading of the file that a row is from, where there are several maps.
+    pub const FILE: &str = "file";
     /// The heading of an island's number.
     pub const ISLAND: &str = "island";
     /// The heading of its class.
