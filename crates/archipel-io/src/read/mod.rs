@@ -43,7 +43,6 @@ pub(crate) fn open<'a>(input: Input<'a>, settings: &Settings, work: &Work) -> Re
     let stream = input.open()?;
     let path = stream.path().map(ToOwned::to_owned);
     let (head, path) = (stream.head(), path.as_deref());
-    foreign::refuse(head)?;
     if head.starts_with(npy::MAGIC) {
         return npy::open(stream, settings, work);
     }
@@ -55,6 +54,7 @@ pub(crate) fn open<'a>(input: Input<'a>, settings: &Settings, work: &Work) -> Re
         };
         return Ok(robot.apply(open(stream, settings, work)?));
     }
+    foreign::refuse(head)?;
     let blocks = text::Blocks::new(stream)?;
     foreign::refuse_binary(&blocks.held().text, path)?;
     open_text(blocks, path, settings, work)

@@ -8,7 +8,7 @@ use super::array::fortran::{self, Lines};
 use super::pixels::{Pixels, Sample, Symbols, View, raw};
 use super::source::choice::Axes;
 use super::source::input::Stream;
-use super::source::{Opened, Shape, side};
+use super::source::{Opened, Shape, side, yaml};
 use crate::{Error, Result, Settings};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -21,13 +21,8 @@ pub(super) fn open<'a>(
     settings: &Settings,
     work: &Work,
 ) -> Result<Opened<'a>> {
-    let (header, header_bytes) = read_header(&mut stream)?;
-    let sizes = sizes(field(&header, "shape")?)?;
-    let descr = field(&header, "descr")?;
-    let dtype = descr.strip_prefix(['\'', '"']).and_then(|rest| rest.split(['\'', '"']).next());
-    let (mut pixels, symbols) = pixels_of(dtype.unwrap_or("structured"), &settings.land)?;
-    let is_fortran = field(&header, "fortran_order")?.starts_with("True");
-
+    let Header { dtype, is_fortran, sizes, bytes: header_bytes } = Header::read(&mut stream)?;
+    let (mut pixels, symbols) = pixels_of(&dtype, &settings.land)?;
     let Axes { kept, fixed } = Axes::choose(&sizes, settings)?;
     let (planes, &[down, across]) = kept.split_last_chunk().expect("a map has two axes");
     let shape = Shape {
@@ -109,41 +104,46 @@ fn pixels_of(dtype: &str, land: &Land) -> Result<(Pixels, Option<Symbols>)> {
     Ok((Pixels { is_swapped, view, ..Pixels::plain(0, sample) }, symbols))
 }
 
-/// The header's dictionary, and the number of bytes before the data.
-fn read_header(stream: &mut Stream) -> Result<(String, u64)> {
-    let (before, len) = match stream.head()[MAGIC.len()..] {
-        [1, _, a, b, ..] => (10, u64::from(u16::from_le_bytes([a, b]))),
-        [2 | 3, _, a, b, c, d, ..] => (12, u64::from(u32::from_le_bytes([a, b, c, d]))),
-        _ => return Err(Error::damaged(FORMAT, "it has no header of a known version")),
-    };
-    let mut bytes = Vec::new();
-    stream.take(before + len.min(MAX_HEADER_BYTES)).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 != before + len {
-        return Err(Error::damaged(
-            FORMAT,
-            format!("its header is not the {len} bytes that it states"),
-        ));
+struct Header {
+    dtype: String,
+    is_fortran: bool,
+    sizes: Vec<usize>,
+    /// How many come before the data.
+    bytes: u64,
+}
+
+impl Header {
+    fn read(stream: &mut Stream) -> Result<Self> {
+        let damaged = |cause: &str| Error::damaged(FORMAT, cause);
+        let (before, len) = match stream.head()[MAGIC.len()..] {
+            [1, _, a, b, ..] => (10, u64::from(u16::from_le_bytes([a, b]))),
+            [2 | 3, _, a, b, c, d, ..] => (12, u64::from(u32::from_le_bytes([a, b, c, d]))),
+            _ => return Err(damaged("it has no header of a known version")),
+        };
+        let mut bytes = Vec::new();
+        stream.take(before + len.min(MAX_HEADER_BYTES)).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 != before + len {
+            return Err(damaged(&format!("its header is not the {len} bytes that it states")));
+        }
+        // With its tuples as lists, the Python dictionary is YAML.
+        let text =
+            String::from_utf8_lossy(&bytes[before as usize..]).replace('(', "[").replace(')', "]");
+        let mut keys = yaml::mapping(&text).map_err(|_| damaged("its header is no dictionary"))?;
+        let mut values = |key| keys.remove(key).unwrap_or_default();
+        let (dtype, is_fortran) = match (&values("descr")[..], &values("fortran_order")[..]) {
+            ([dtype], [order]) => (dtype.clone(), order == "True"),
+            ([_, _, ..], [_]) => ("structured".into(), false),
+            _ => return Err(damaged("its header lacks descr or fortran_order")),
+        };
+        // Python 2 wrote an L after long integers.
+        let size = |size: &String| {
+            let size = size.trim_end_matches('L').parse();
+            side(
+                size.map_err(|_| damaged("its shape is not a tuple of sizes"))?,
+                "cells along an axis",
+            )
+        };
+        let sizes = values("shape").iter().map(size).collect::<Result<_>>()?;
+        Ok(Self { dtype, is_fortran, sizes, bytes: before + len })
     }
-    Ok((String::from_utf8_lossy(&bytes[before as usize..]).into_owned(), before + len))
-}
-
-/// The header from the value of `key` on.
-fn field<'a>(header: &'a str, key: &str) -> Result<&'a str> {
-    let value = header.rsplit_once(key).and_then(|(_, rest)| rest.split_once(':'));
-    Ok(value
-        .ok_or_else(|| Error::damaged(FORMAT, format!("its header has no {key}")))?
-        .1
-        .trim_start())
-}
-
-fn sizes(text: &str) -> Result<Vec<usize>> {
-    let unreadable = || Error::damaged(FORMAT, "its shape is not a tuple of sizes");
-    let (list, _) =
-        text.strip_prefix('(').and_then(|rest| rest.split_once(')')).ok_or_else(unreadable)?;
-    // Python 2 wrote an L after long integers.
-    let sizes = list
-        .split(',')
-        .map(|size| size.trim().trim_end_matches('L'))
-        .filter(|size| !size.is_empty());
-    sizes.map(|size| side(size.parse().map_err(|_| unreadable())?, "cells along an axis")).collect()
 }

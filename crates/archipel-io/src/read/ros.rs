@@ -1,12 +1,10 @@
 //! A robot's map, as ROS's map server reads it: a picture, and a `.yaml` that says what it means.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use archipel::{Number, RowSource, Values};
-use yaml_rust2::parser::{Event, Parser};
 
-use super::source::Opened;
+use super::source::{Opened, yaml};
 use crate::georef::sidecar;
 use crate::{Error, Georeference, Note, Result};
 
@@ -40,28 +38,6 @@ pub(super) struct Description {
     occupied_above: f64,
     mode: Mode,
     note: Option<String>,
-}
-
-/// The scalars under each key of a YAML mapping.
-fn mapping(text: &str) -> Result<HashMap<String, Vec<String>>, yaml_rust2::ScanError> {
-    let (mut parser, mut all) = (Parser::new_from_str(text), HashMap::<_, Vec<_>>::new());
-    let (mut depth, mut key) = (0, None);
-    loop {
-        match parser.next_token()?.0 {
-            Event::StreamEnd | Event::DocumentEnd => return Ok(all),
-            Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
-            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
-            Event::Scalar(name, ..) if key.is_none() => {
-                key = Some(name);
-                continue;
-            }
-            Event::Scalar(value, ..) => {
-                all.entry(key.clone().unwrap_or_default()).or_default().push(value)
-            }
-            _ => {}
-        }
-        key.take_if(|_| depth <= 1);
-    }
 }
 
 /// The description of the picture at `path`, if one lies beside it. Most are named like their
@@ -108,7 +84,7 @@ impl Description {
             return Ok(None);
         }
         let name = path.map_or_else(|| "the robot's map".into(), |path| path.display().to_string());
-        let keys = match mapping(&String::from_utf8_lossy(text)) {
+        let keys = match yaml::mapping(&String::from_utf8_lossy(text)) {
             Err(error) if has("_thresh") => {
                 return Err(Error::unusable(format!("{name} is not valid YAML: {error}")));
             }

@@ -41,6 +41,7 @@ const NOT_VALUES: [&str; 11] = [
 const SAMPLE_BYTES: usize = 4096;
 /// A wider table is a map, whose columns may well be named X and Y.
 const MAX_COLUMNS: usize = 16;
+const MAX_TITLE_LINES: usize = 16;
 /// A grid this much larger than its list of cells, and not small, is scattered points instead.
 const MAX_CELLS_PER_LINE: u64 = 1000;
 const SMALL_CELLS: u64 = 1 << 26;
@@ -71,12 +72,13 @@ impl Columns {
             line.iter().any(u8::is_ascii_alphanumeric) && !line.starts_with(b"sep=")
         });
         let separator = separator_of(&lines);
-        if separator.split(lines.last()?).count() > MAX_COLUMNS {
+        if !(2..=MAX_COLUMNS).contains(&separator.split(lines.last()?).count()) {
             return None;
         }
         let records: Vec<Record> =
             lines.iter().map(|line| Record::new(separator.split(line), separator)).collect();
-        records.array_windows().find_map(|[header, first]| Self::named(header, first)).or_else(
+        let mut starts = records.array_windows().take(MAX_TITLE_LINES);
+        starts.find_map(|[header, first]| Self::named(header, first, records.last()?)).or_else(
             || {
                 let cells = records.iter().skip_while(|record| record.number(0).is_none());
                 let cells = cells.map(|record| {
@@ -93,7 +95,7 @@ impl Columns {
         )
     }
 
-    fn named(header: &Record, first: &Record) -> Option<Self> {
+    fn named(header: &Record, first: &Record, last: &Record) -> Option<Self> {
         if header.number(header.len().checked_sub(1)?).is_some() {
             return None;
         }
@@ -115,7 +117,13 @@ impl Columns {
         if values.len() > 1 {
             values.retain(|&at| names[at] != "band" && first.number(at).is_some());
         }
-        place.iter().all(|&at| first.number(at).is_some_and(f64::is_finite)).then_some(Self {
+        let is_cell = |record: &Record| {
+            let has_digit =
+                |&at: &usize| record.text(at).contains(|symbol: char| symbol.is_numeric());
+            record.len() <= names.len() && place.iter().all(has_digit)
+        };
+        // Two names may be a title above a map's size.
+        (is_cell(last) || (names.len() > 2 && is_cell(first))).then_some(Self {
             place,
             kind,
             values,
@@ -306,7 +314,7 @@ fn read_cells(
     value_column: Option<usize>,
     work: &Work,
 ) -> Result<Vec<[f64; 3]>> {
-    let (mut cells, mut stopped) = (Vec::new(), Ok(()));
+    let (mut cells, mut stopped, mut is_above_cells) = (Vec::new(), Ok(()), true);
     let is_place = |at: &f64| {
         at.is_finite() && (columns.kind != Kind::Indices || (*at >= 0.0 && at.fract() == 0.0))
     };
@@ -316,11 +324,16 @@ fn read_cells(
         let [x, y] = columns
             .place
             .map(|at| record.number(at).filter(is_place).ok_or_else(|| found(at, "a coordinate")));
-        if cells.is_empty()
-            && (record.number(columns.place[0]).is_none_or(f64::is_nan)
-                || record.number(columns.place[1]).is_none_or(f64::is_nan))
-        {
-            return Ok(());
+        if is_above_cells {
+            let has = |known: &[&str]| {
+                (0..record.len()).any(|at| known.contains(&record.name(at).as_str()))
+            };
+            let is_header = NAMES.iter().any(|(across, down, _)| has(across) && has(down));
+            let is_cell = !columns.has_header && record.number(0).is_some();
+            is_above_cells = if columns.has_header { !is_header } else { !is_cell };
+            if !is_cell {
+                return Ok(());
+            }
         }
         if cells.len().is_multiple_of(1 << 16) {
             // Enough for the list to double, and for its coordinates to be sorted.

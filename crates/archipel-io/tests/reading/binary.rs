@@ -88,7 +88,7 @@ fn npy_of_booleans_characters_and_odd_shapes() {
         0
     );
     assert_eq!(open(npy("|u1", true, "(5, 0)", &[]), &labelling("")).unwrap().islands().count(), 0);
-    assert!(refusal(npy("|u1", false, "(2, 2, 2)", &[0; 8]), &labelling("")).contains("2-D"));
+    assert!(refusal(npy("|u1", false, "(8,)", &[0; 8]), &labelling("")).contains("2-D"));
     assert!(refusal(npy("<c8", false, "(1, 1)", &[0; 8]), &labelling("")).contains("<c8"));
 }
 

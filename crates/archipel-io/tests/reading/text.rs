@@ -9,6 +9,14 @@ fn every_way_of_writing_a_mask_gives_the_same_map() {
     let spellings = [
         "1001\n1100\n0011\n",
         "3 4\n1001\n1100\n0011",
+        "4 3\n1001\n1100\n0011",
+        "4 3\n1 0 0 1\n1 1 0 0\n0 0 1 1\n",
+        "ncols 4\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 30\n1 -9999 0 1 1 1 0 0 0 0 1 1",
+        "north: 3\nsouth: 0\neast: 4\nwest: 0\nrows: 3\ncols: 4\n1 * 0 1\n1 1 * 0\n0 0 1 1\n",
+        "north: 1:30N\nsouth: 0\neast: 179W\nwest: 179E\nrows: 3\ncols: 4\nnull: -1\ntype: float\n\
+         multiplier: 0.1\n10 -1 0 10 10 10 0 0 0 0 10 10",
+        "row,col,value\n0,0,1\n0,3,1\n1,0,1\n1,1,1\n2,2,1\n2,3,1\n",
+        "Rows: 3\n1001\n1100\n0011\n",
         "3 4 2\n1001\n1100\n0011",
         "3,4\n1 0 0 1\n1 1 0 0\n0 0 1 1\n",
         "\u{feff}\r\n3 4 \r\nLWWL \r\nllww\r\n\r\nWWLL\r\n\x1a",
@@ -116,6 +124,7 @@ fn symbols_are_land_when_listed() {
 fn a_first_line_that_could_be_a_size_or_a_row_gets_a_note() {
     for (text, rows, note) in [
         ("2 2\n1 0\n0 1\n", 2, "read as the map's size"),
+        ("2 3\n1 0\n0 1\n1 1\n", 3, "read as the map's size"),
         ("3 2\n1 0\n0 1\n", 3, "read as a row"),
         ("1 2\n1 0\n0 1\n", 3, "read as a row"),
         ("1\n1\n", 1, "read as the map's size"),

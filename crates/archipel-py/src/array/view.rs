@@ -76,23 +76,31 @@ impl Elements for View<'_> {
     fn copy<const N: usize>(&self, first: [usize; 3], axis: usize, line: &mut [[u8; N]]) {
         assert_eq!(N, self.size);
         let (first, stride) = (self.element(first, axis, line.len()), self.strides[axis]);
-        let copy = |line: &mut [[u8; N]], stride: isize| {
-            for (at, element) in line.iter_mut().enumerate() {
-                // SAFETY: the line's elements exist, have `N` bytes, and are read as bytes.
-                *element = unsafe { first.offset(at as isize * stride).cast::<[u8; N]>().read() };
-            }
-        };
-        // Backwards, every other column, a channel of a picture: a known step lets the loop vectorise.
         let size = N as isize;
-        match (stride / size, stride % size) {
-            // SAFETY: as above, and the elements fill the bytes with no gap.
-            (1, 0) => line
-                .copy_from_slice(unsafe { std::slice::from_raw_parts(first.cast(), line.len()) }),
-            (-1, 0) => copy(line, -size),
-            (2, 0) => copy(line, 2 * size),
-            (3, 0) => copy(line, 3 * size),
-            (4, 0) => copy(line, 4 * size),
-            _ => copy(line, stride),
+        // SAFETY: the line's elements exist, have `N` bytes, and are `stride` bytes apart.
+        unsafe {
+            // Backwards, every other column, a channel of a picture: a known step lets the loop vectorise.
+            match (stride / size, stride % size) {
+                (1, 0) => {
+                    line.copy_from_slice(std::slice::from_raw_parts(first.cast(), line.len()))
+                }
+                (-1, 0) => copy_every(first, -size, line),
+                (2, 0) => copy_every(first, 2 * size, line),
+                (3, 0) => copy_every(first, 3 * size, line),
+                (4, 0) => copy_every(first, 4 * size, line),
+                _ => copy_every(first, stride, line),
+            }
         }
+    }
+}
+
+/// # Safety
+///
+/// As many elements as `line` holds must be readable, `stride` bytes apart from `first` on.
+#[inline(always)]
+unsafe fn copy_every<const N: usize>(first: *const u8, stride: isize, line: &mut [[u8; N]]) {
+    for (at, element) in line.iter_mut().enumerate() {
+        // SAFETY: the caller's promise. Bytes need no alignment.
+        *element = unsafe { first.offset(at as isize * stride).cast::<[u8; N]>().read() };
     }
 }

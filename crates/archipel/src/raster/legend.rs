@@ -13,6 +13,11 @@ pub enum Legend {
         /// The value of white.
         white: u64,
     },
+    /// Levels of one band of a picture in colour, from 0.
+    Band {
+        /// The greatest level.
+        white: u64,
+    },
     /// Red, green and blue side by side, with red in the highest bits.
     Rgb {
         /// The bits that each takes.
@@ -37,6 +42,7 @@ impl Legend {
             Self::Grey { black, white } => {
                 Some([255.0 * (value - black as f64) / (white as f64 - black as f64); 3])
             }
+            Self::Band { white } => Self::Grey { black: 0, white }.colour(value),
             Self::Rgb { bits, white } => Some(split(value as u64, bits, white)),
             Self::Palette(ref colours) => {
                 Some(split((*colours.get(value as usize)?).into(), 8, 255))

@@ -14,6 +14,6 @@ pub use costs::{CostTable, Costs};
 pub use land::{Land, Listed, Number};
 pub use legend::Legend;
 pub use scale::Scale;
-pub(crate) use soft_edges::{ValueRun, plateaus};
+pub(crate) use soft_edges::{ValueRun, plateaus, share_of_two_colours};
 pub use source::{RowSink, RowSource, Rows, Strip, Values, strip_height};
 pub(crate) use value::Value;

@@ -91,3 +91,25 @@ pub(crate) fn plateaus(rows: &[&[ValueRun]], level: impl Fn(f64) -> f64) -> Opti
     (specks >= MIN_COUNT && 2 * specks >= others && (is_blurred || is_jpeg))
         .then(|| [dark, bright].map(|level| level as f64 * step))
 }
+
+/// The share of the cells whose colour is near the mean of those on the same side of `threshold`
+/// in `band`. It is high in a mask of two colours, and low in a picture of many.
+pub(crate) fn share_of_two_colours(
+    rows: &[&[ValueRun]],
+    colour: impl Fn(f64) -> [f64; 3],
+    band: usize,
+    threshold: f64,
+) -> f64 {
+    let runs = || rows.iter().copied().flatten().map(|run| (colour(run.value), f64::from(run.len)));
+    let side = |colour: [f64; 3]| usize::from(colour[band] >= threshold);
+    let (mut sums, mut cells) = ([[0.0; 3]; 2], [0.0; 2]);
+    for (colour, len) in runs() {
+        cells[side(colour)] += len;
+        (0..3).for_each(|at| sums[side(colour)][at] += colour[at] * len);
+    }
+    let is_near = |&(colour, _): &([f64; 3], f64)| {
+        let mean = sums[side(colour)].map(|sum| sum / cells[side(colour)]);
+        (0..3).all(|at| (colour[at] - mean[at]).abs() < MIN_CONTRAST as f64)
+    };
+    runs().filter(is_near).map(|(_, len)| len).sum::<f64>() / (cells[0] + cells[1])
+}

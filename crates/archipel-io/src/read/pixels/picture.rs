@@ -68,6 +68,7 @@ impl Pixels {
         match (palette, &self.view) {
             (Some(palette), _) => Legend::Palette(palette),
             (None, View::Colour) => Legend::Rgb { bits: 8 * self.sample.bytes() as u32, white },
+            (None, _) if self.samples_per_pixel > 2 => Legend::Band { white },
             (None, _) => Legend::Grey { black: 0, white },
         }
     }
@@ -92,7 +93,7 @@ pub(crate) fn opened<'a>(
     for &entry in entries {
         match entry {
             Listed::Colour(colour) => {
-                values.extend(values_of(colour, &source.legend)?.map(Listed::Value))
+                values.extend(values_of(colour, &source.legend)?.into_iter().map(Listed::Value))
             }
             _ => values.push(entry),
         }
@@ -116,7 +117,7 @@ pub(crate) fn opened<'a>(
 }
 
 /// The values that show a colour.
-fn values_of(colour: u32, legend: &Legend) -> Result<impl Iterator<Item = Number>> {
+fn values_of(colour: u32, legend: &Legend) -> Result<Vec<Number>> {
     let levels = |white: u64| {
         [16, 8, 0].map(|shift| (u64::from(colour >> shift & 0xff) * white + 127) / 255)
     };
@@ -133,6 +134,7 @@ fn values_of(colour: u32, legend: &Legend) -> Result<impl Iterator<Item = Number
                 ([green, blue] == [level; 2]).then(|| Number::Int(level.abs_diff(black).into())),
             )
         }
+        Legend::Band { white } => return values_of(colour, &Legend::Grey { black: 0, white }),
         _ => Vec::new(),
     };
     if values.is_empty() {
@@ -146,5 +148,5 @@ fn values_of(colour: u32, legend: &Legend) -> Result<impl Iterator<Item = Number
             format!(" names #{colour:06x}, which {holder} lacks")
         ]));
     }
-    Ok(values.into_iter())
+    Ok(values)
 }

@@ -6,6 +6,7 @@ pub mod clear_ground;
 pub mod gdal;
 pub mod input;
 pub mod xml;
+pub mod yaml;
 
 use std::ops::Range;
 use std::sync::Arc;

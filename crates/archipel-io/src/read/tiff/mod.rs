@@ -101,7 +101,7 @@ fn open_parsed<'a>(
     let legend = match pixels
         .legend(if is_unsigned { (1 << image.sample.bits()) - 1 } else { 0 }, tags::palette(ifd))
     {
-        Legend::Grey { .. } if !is_unsigned => Legend::Numbers,
+        Legend::Grey { .. } | Legend::Band { .. } if !is_unsigned => Legend::Numbers,
         Legend::Grey { white, .. } if tags::is_white_zero(ifd) => {
             Legend::Grey { black: white, white: 0 }
         }

@@ -38,7 +38,7 @@ impl Stack {
         .unwrap_or_default();
         match stack.pages() {
             1 => stack.axes = vec![(Axis::Planes, directories)],
-            pages if pages == directories || directories == 1 => {}
+            pages if pages == directories || (directories == 1 && pages <= u32::MAX as usize) => {}
             _ => (stack.axes, stack.order) = (vec![(Axis::Images, directories)], None),
         }
         stack

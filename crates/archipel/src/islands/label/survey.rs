@@ -10,7 +10,7 @@ use std::sync::{
 
 use crate::{
     Error, Legend, Message, Opt, Result, message,
-    raster::{Value, ValueRun, plateaus},
+    raster::{Value, ValueRun, plateaus, share_of_two_colours},
     simd::{mark_pairs, ones, vectorized},
 };
 
@@ -146,8 +146,19 @@ fn soft_edges(rows: &[&[ValueRun]], legend: &Legend) -> Option<Message> {
                 .rev()
                 .filter_map(|band| Some((band, plateaus(rows, |value| colour(value)[band])?)));
             let (band, levels) = bands.max_by_key(|(_, [dark, bright])| (bright - dark) as u32)?;
+            if share_of_two_colours(rows, colour, band, threshold(levels)) < 0.7 {
+                return None;
+            }
             let from = threshold(levels.map(|level| level * white as f64 / 255.0));
             choice(message![Opt::Band.with(band + 1), " "], from)
+        }
+        // The other bands are not seen, so the rim must be thin to show that this is no painting.
+        Legend::Band { .. } => {
+            let from = threshold(plateaus(rows, |value| value)?);
+            if share_of_two_colours(rows, colour, 0, colour(from)[0]) < 0.93 {
+                return None;
+            }
+            choice(Message::default(), from)
         }
         Legend::Palette(ref colours) => {
             let grey = |index| colour(index).iter().sum::<f64>() / 3.0;
