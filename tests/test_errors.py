@@ -12,7 +12,7 @@ SEA = [[1, 0, 1]]
     ("given", "error", "cause"),
     [
         ([1, 0, 1], ValueError, r"2-D.*\(3,\)"),
-        (np.zeros((2, 2, 3)), ValueError, "2-D.*channel"),
+        (np.zeros((5, 5, 3)), ValueError, "colour.*band="),
         ([[1, 0], [1]], ValueError, "row 0 has 2 cells, and row 1 has 1"),
         (None, TypeError, "not NoneType"),
         ({"a": 1}, TypeError, "not dict"),
