@@ -64,6 +64,11 @@ pub(crate) trait Geometry: Sync {
         None
     }
 
+    /// How far up or down the sight lines from a relay go.
+    fn range(&self) -> f64 {
+        f64::INFINITY
+    }
+
     /// A number that grows with `y`, and is linear in the slope of the sight line to it.
     #[inline(always)]
     fn height(&self, y: u32) -> f64 {
@@ -94,16 +99,12 @@ pub(crate) trait Geometry: Sync {
         0.0
     }
 
-    /// Those of `rows` whose centres lie between two slopes, ends included.
+    /// Those of `rows` whose centres lie between two heights, ends included.
     #[inline(always)]
-    fn rows_between(&self, sight: Sight, slopes: [f64; 2], rows: Range<u32>) -> Range<u32> {
-        // The first row whose centre is not above a slope, moved until the exact test agrees.
-        let bound = |slope: f64, is_above: fn(f64, f64) -> bool| {
-            let guess = (0.5 * (sight.level + slope * sight.scale)) as u32;
-            let row = guess.clamp(rows.start, rows.end - 1);
-            row + u32::from(is_above(self.slope(sight, 2 * row + 1), slope))
-        };
-        bound(slopes[0], |at, slope| at < slope)..bound(slopes[1], |at, slope| at <= slope)
+    fn rows_between(&self, [low, high]: [f64; 2], rows: Range<u32>) -> Range<u32> {
+        // The rows whose centres are at a height or less.
+        let count = |height: f64| ((0.5 * height + 0.5) as u32).clamp(rows.start, rows.end);
+        count(low)..count(high)
     }
 
     /// The centre of a cell.

@@ -189,11 +189,7 @@ impl Geometry for Geodesics {
     }
 
     #[inline(always)]
-    fn rows_between(&self, sight: Sight, [low, high]: [f64; 2], rows: Range<u32>) -> Range<u32> {
-        let [low, high] = [low, high].map(|slope| sight.level + slope * sight.scale);
-        // Widened by the rounding of these sums, so that no centre falls between two cones.
-        let error = |height: f64| 1e-15 * (sight.level.abs() + height.abs().min(f64::MAX));
-        let (low, high) = (low - error(low), high + error(high));
+    fn rows_between(&self, [low, high]: [f64; 2], rows: Range<u32>) -> Range<u32> {
         let start = first_failing(rows.clone(), |row| self.height(2 * row + 1) < low);
         // Most cones are narrow.
         let is_seen = |row| self.height(2 * row + 1) <= high;

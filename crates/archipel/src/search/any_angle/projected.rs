@@ -51,7 +51,8 @@ impl Relayed {
             if self.grid.wrap { (0.5 * x).rem_euclid(self.grid.cols.into()) } else { 0.5 * x };
         let moved =
             |[down, right]: [f64; 2]| self.projected.position([0.5 * y - down, col - right]);
-        [[0.5, 0.5], [0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]].into_iter().find_map(moved)
+        let beside = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
+        moved([0.5, 0.5]).or_else(|| beside.into_iter().find_map(moved))
     }
 
     #[inline]
@@ -83,7 +84,12 @@ impl Geometry for Relayed {
     const DIAMETER_TOLERANCE: f64 = 2.5e-3;
 
     fn length(&self, a: Point, b: Point) -> f64 {
-        self.along(a, b, a.y.abs_diff(b.y).div_ceil(self.range).max(1))
+        let ends = || [a, b].map(|end| self.position([end.x as f64, end.y.into()]));
+        let down = a.y.abs_diff(b.y);
+        match (down <= self.range).then(ends) {
+            Some([Some(a), Some(b)]) => self.geodesic(a, b),
+            _ => self.along(a, b, down.div_ceil(self.range).max(1)),
+        }
     }
 
     fn distance(&self, a: Point, b: Point, _period: Option<i64>) -> f64 {
@@ -101,6 +107,10 @@ impl Geometry for Relayed {
     fn strips_per_bend(&self) -> Option<u32> {
         (2 * self.grid.rows.max(self.grid.cols) > self.range || self.grid.wrap)
             .then_some(self.spacing)
+    }
+
+    fn range(&self) -> f64 {
+        self.range.into()
     }
 
     #[inline(always)]

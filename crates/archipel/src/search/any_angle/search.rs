@@ -4,7 +4,7 @@
 //! where a taut line through it could go on, and a cone of sight lines narrows as soon as it is
 //! known to cross a shorter walk. Both depend on how corners were reached, so this is no `Graph`.
 
-use std::ops::Range;
+use std::{f64::consts::FRAC_PI_2, ops::Range};
 
 use super::{Geometry, Leg, Point, Strips, geometry::Sight, strips::Portal};
 use crate::{
@@ -21,6 +21,9 @@ const ROUNDING: f64 = 1e-12;
 
 /// A run with more portals on a side has them searched by halves.
 const FEW_PORTALS: usize = 6;
+
+/// How far a walk may turn at a relay, in radians on the grid.
+const RELAY_TURN: f64 = 0.6;
 
 /// Where walks start.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +86,7 @@ impl Root {
 }
 
 /// What a root sees of one run.
+#[derive(Clone, Copy)]
 pub(crate) struct View {
     root: Root,
     pub run: u32,
@@ -95,14 +99,25 @@ pub(crate) struct View {
 }
 
 impl View {
-    /// Those of `rows` whose centres are in view. There must be some to choose from.
+    /// The heights between which the run's centres are in view. They are widened by their rounding,
+    /// which is too little to take in another centre on a plane.
+    #[inline(always)]
+    pub fn heights(&self, geometry: &impl Geometry) -> [f64; 2] {
+        match geometry.sight(self.root.point.y, self.across) {
+            _ if self.across == 0 => ALL_SLOPES,
+            Some(Sight { level, scale }) => {
+                let [low, high] = [self.cone[0] * scale, self.cone[1] * scale];
+                let error = |rise: f64| 1e-15 * (level.abs() + rise.abs()).min(f64::MAX);
+                [level + (low - error(low)), level + (high + error(high))]
+            }
+            None => [f64::INFINITY; 2],
+        }
+    }
+
+    /// Those of `rows` whose centres are in view.
     #[inline(always)]
     pub fn rows(&self, rows: Range<u32>, geometry: &impl Geometry) -> Range<u32> {
-        match geometry.sight(self.root.point.y, self.across) {
-            _ if self.across == 0 => rows,
-            Some(sight) => geometry.rows_between(sight, self.cone, rows),
-            None => 0..0,
-        }
+        geometry.rows_between(self.heights(geometry), rows)
     }
 
     /// The walk by way of the root to the centre of a row in view.
@@ -279,11 +294,7 @@ impl<G: Geometry, E: Fn(u32, Point) -> f64> Scan<'_, G, E> {
         for east in [false, true].into_iter().filter(|&east| is_source || east == mark.east) {
             let (point, run) = self.search.place(self.strips, node, east);
             let root = Root { node, point, length: mark.arrival.length, east };
-            let cone = if is_source || !G::TAUT {
-                ALL_SLOPES
-            } else {
-                self.taut_cone(node, point.y, &mark)
-            };
+            let cone = if is_source { ALL_SLOPES } else { self.onward_cone(node, point.y, &mark) };
             let (portals, across) =
                 (self.strips.runs[run as usize].portals, 1 - point.x as u32 % 2);
             if across == 1 {
@@ -292,14 +303,19 @@ impl<G: Geometry, E: Fn(u32, Point) -> f64> Scan<'_, G, E> {
             let mut view = View { root, run, exits: portals[usize::from(east)], across, cone };
             self.search.views.clear();
             loop {
+                if !G::TAUT && self.strips.is_relay(node) {
+                    let steepest = self.geometry.range() / f64::from(view.across);
+                    view.cone = [view.cone[0].max(-steepest), view.cone[1].min(steepest)];
+                }
                 self.limit = self.limit.min(see(&mut view));
                 if key >= self.limit {
                     return Ok(());
                 }
                 self.search.pace.step(8, work)?;
-                self.pass_on(&view, run);
-                let Some(next) = self.search.views.pop() else { break };
-                view = next;
+                if !self.pass_on(&mut view, run) {
+                    let Some(next) = self.search.views.pop() else { break };
+                    view = next;
+                }
             }
         }
         Ok(())
@@ -307,14 +323,20 @@ impl<G: Geometry, E: Fn(u32, Point) -> f64> Scan<'_, G, E> {
 
     /// The slopes at which a walk may leave a corner: straight on, or turning toward the sea.
     #[inline(always)]
-    fn taut_cone(&self, corner: u32, y: u32, mark: &Mark) -> [f64; 2] {
+    fn onward_cone(&self, corner: u32, y: u32, mark: &Mark) -> [f64; 2] {
         let across = mark.arrival.across.unsigned_abs();
         let Some(sight) = self.geometry.sight(y, across).filter(|_| across > 0) else {
             return ALL_SLOPES;
         };
         let onward = -self.geometry.slope(sight, mark.from_y);
         let error = self.geometry.slope_error([y, mark.from_y]);
+        let turned = |by: f64| match onward.atan() + by {
+            angle if angle.abs() < FRAC_PI_2 => angle.tan(),
+            angle => angle * f64::INFINITY,
+        };
         match corner % 2 {
+            _ if !G::TAUT && self.strips.is_relay(corner) => [-RELAY_TURN, RELAY_TURN].map(turned),
+            _ if !G::TAUT => ALL_SLOPES,
             0 => [f64::NEG_INFINITY, onward + error],
             _ => [onward - error, f64::INFINITY],
         }
@@ -322,6 +344,8 @@ impl<G: Geometry, E: Fn(u32, Point) -> f64> Scan<'_, G, E> {
 
     /// Reaches the corners straight above and below a corner, on the `side` of the run it enters.
     fn look_along_side(&mut self, root: Root, side: [u32; 2], cone: [f64; 2]) {
+        // From a relay, the next one carries on.
+        let most = if !G::TAUT && self.strips.is_relay(root.node) { 3 } else { usize::MAX };
         let back = Root { east: !root.east, ..root };
         let (above, below) = (2 * side[0]..root.node, root.node + 1..2 * side[1]);
         let mut is_shortest = |corner: u32| {
@@ -329,20 +353,21 @@ impl<G: Geometry, E: Fn(u32, Point) -> f64> Scan<'_, G, E> {
             !portal.corners[corner as usize % 2] || self.reach(&back, 0, corner, portal)
         };
         if cone[0] == f64::NEG_INFINITY {
-            above.rev().all(&mut is_shortest);
+            above.rev().take(most).all(&mut is_shortest);
         }
         if cone[1] == f64::INFINITY {
-            below.into_iter().all(is_shortest);
+            below.take(most).all(is_shortest);
         }
     }
 
-    /// Follows a view through the portals on the far side of its run. A line that comes round to
-    /// its `first` run is no shortest one.
+    /// Moves a view on through a portal on the far side of its run, if it passes any, and stacks its
+    /// parts that pass others. A line that comes round to its `first` run is no shortest one.
     #[inline(always)]
-    fn pass_on(&mut self, view: &View, first: u32) {
+    fn pass_on(&mut self, view: &mut View, first: u32) -> bool {
         let View { root, exits, cone: [low, high], .. } = *view;
         let (geometry, across) = (self.geometry, view.across + 1);
-        let Some(sight) = geometry.sight(root.point.y, across) else { return };
+        let Some(sight) = geometry.sight(root.point.y, across) else { return false };
+        let mut has_moved = false;
         // A geodesic may cut into a shore along a parallel, between that shore's corners.
         let slope = |portal: &Portal, end: usize| match G::STRAIGHT || portal.corners[end] {
             true => geometry.slope(sight, portal.ends[end]),
@@ -374,10 +399,14 @@ impl<G: Geometry, E: Fn(u32, Point) -> f64> Scan<'_, G, E> {
             // A lone sight line is carried on by the corner that it grazes.
             let side = usize::from(root.east);
             if cone[0] < cone[1] && portal.runs[side] != first {
-                let (run, exits) = (portal.runs[side], portal.beyond[side]);
-                self.search.views.push(View { root, run, exits, across: across + 1, cone });
+                if std::mem::replace(&mut has_moved, true) {
+                    self.search.views.push(*view);
+                }
+                (view.run, view.exits) = (portal.runs[side], portal.beyond[side]);
+                (view.across, view.cone) = (across + 1, cone);
             }
         }
+        has_moved
     }
 
     /// Offers a corner the walk by way of `root`. False if a shorter one is known.

@@ -131,9 +131,11 @@ impl Strips {
         Point { x: portal.x.into(), y: portal.ends[corner as usize % 2] }
     }
 
-    /// Whether the corner at a portal's bottom is in open land.
+    /// Whether a corner is in open land, where one portal goes on as another.
+    #[inline]
     pub(super) fn is_relay(&self, corner: u32) -> bool {
-        matches!(&self.portals[corner as usize / 2..], [upper, lower, ..] if upper.runs == lower.runs)
+        let lower = corner.div_ceil(2) as usize;
+        matches!(self.portals.get(lower.saturating_sub(1)..=lower), Some([a, b]) if a.runs == b.runs)
     }
 
     fn find_shores(&mut self, land: &[Run], work: &Work) -> Result<()> {

@@ -191,6 +191,11 @@ impl Candidates {
         Ok(())
     }
 
+    /// Whether a cell is still measured.
+    pub fn holds(&self, cell: Cell) -> bool {
+        self.stretches.iter().any(|stretch| stretch.middle == cell)
+    }
+
     /// The candidate that is farthest from the nearest source, or the first of them.
     pub fn loneliest(&self) -> Option<Cell> {
         let nearest = self.bounds.iter().map(|bounds| least(*bounds).to_bits());

@@ -145,6 +145,9 @@ impl Scratch {
             let slack = best.length * G::DIAMETER_TOLERANCE;
             candidates.drop_within(best.length + slack, work)?;
             let Some(loneliest) = candidates.loneliest() else { return Ok(best) };
+            let is_open =
+                |&end: &Cell| !sources.contains(&Source::Cell(end)) && candidates.holds(end);
+            let end = best.ends.into_iter().find(is_open).unwrap_or(loneliest);
             let next = (!is_middle && sources.len() > 1)
                 .then(|| middle(&search.legs(strips, arrival, 2 * far.row + 1), strips, geometry));
             let next = next.flatten().filter(|middle| !sources.contains(middle));
@@ -152,7 +155,7 @@ impl Scratch {
                 // A search from a candidate settles it once two radii are within the slack.
                 candidates.refine(0.45 * slack, strips.runs.len(), geometry, work)?;
             }
-            (source, is_middle) = (next.unwrap_or(Source::Cell(loneliest)), next.is_some());
+            (source, is_middle) = (next.unwrap_or(Source::Cell(end)), next.is_some());
         }
     }
 }
