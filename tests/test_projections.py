@@ -1,6 +1,7 @@
 """Lengths are metres on the ground in any projection, and places agree with PROJ's."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -201,6 +202,16 @@ def test_places_agree_with_proj(tmp_path, system, lon, lat, carrier):
     run("label", path, "-o", tmp_path / "labels.tif", *given)
     with rasterio.open(tmp_path / "labels.tif") as file:
         assert max(WGS84.inv(*ends_on_earth(file.crs, transform), *expected)[2]) < 500
+
+
+@pytest.mark.parametrize("code", [27572, 4807])
+def test_grads_from_paris_in_keys_with_no_code(tmp_path, code):
+    wkt = re.sub(r",AUTHORITY\[[^]]*\]", "", pyproj.CRS(code).to_wkt("WKT1_GDAL"))
+    own = wkt.replace("NTF (Paris)", "own").replace("Nouvelle_Triangulation", "Own")
+    path = save(tmp_path / "map.tif", PAIR, own, near(code, 3, 47, 0.001), driver="GTiff")
+    run("bridge", path, "-o", tmp_path / "bridge.geojson")
+    line = json.loads((tmp_path / "bridge.geojson").read_text())["features"][0]["geometry"]
+    assert line["coordinates"][0] == pytest.approx([3, 47], abs=0.005)
 
 
 @pytest.mark.parametrize("driver", ["GTiff", "AAIGrid"])

@@ -137,8 +137,15 @@ pub(super) fn degrees_by_code(code: u16) -> Option<f64> {
     }
 }
 
-/// PROJ's name for a prime meridian.
+/// PROJ's names for the prime meridians whose codes run from 8901.
+const MERIDIANS: &str =
+    "greenwich lisbon paris bogota madrid rome bern jakarta ferro brussels stockholm athens oslo";
+
 pub(super) fn meridian_by_code(code: u16) -> Option<&'static str> {
-    const FROM_8901: &str = "greenwich lisbon paris bogota madrid rome bern jakarta ferro brussels stockholm athens oslo";
-    FROM_8901.split(' ').nth(code.checked_sub(8901)?.into())
+    MERIDIANS.split(' ').nth(code.checked_sub(8901)?.into())
+}
+
+/// PROJ's name for a meridian other than Greenwich, which writers also cite by default.
+pub(super) fn meridian_by_name(name: &str) -> Option<&'static str> {
+    MERIDIANS.split(' ').skip(1).find(|known| known.eq_ignore_ascii_case(name))
 }

@@ -10,6 +10,7 @@ pub(crate) use to_crs::read;
 const MODEL_TYPE: u16 = 1024;
 const CITATION: u16 = 1026;
 const GEODETIC_CRS: u16 = 2048;
+const GEODETIC_CITATION: u16 = 2049;
 const GEODETIC_DATUM: u16 = 2050;
 const PRIME_MERIDIAN: u16 = 2051;
 const ANGULAR_UNITS: u16 = 2054;

@@ -106,7 +106,10 @@ fn geographic(keys: &GeoKeyDirectory) -> Option<ProjString> {
     }
     let stated = number(keys, &[PRIME_MERIDIAN_LONGITUDE]).map(|at| at * degrees_per_unit(keys));
     let registered = keys.get_short(PRIME_MERIDIAN).and_then(registry::meridian_by_code);
-    Some(match (registered, stated) {
+    // GDAL garbles the longitude if it is in grads, and cites the name.
+    let cited = keys.get_ascii(GEODETIC_CITATION).and_then(|text| text.split_once("Primem = "));
+    let named = cited.and_then(|(_, rest)| registry::meridian_by_name(rest.split('|').next()?));
+    Some(match (registered.or(named), stated) {
         (Some(name), _) => proj.with("pm", name),
         (None, Some(degrees)) if proj.get("pm").is_none() => proj.with("pm", degrees),
         _ => proj,
@@ -174,7 +177,8 @@ fn projection(keys: &GeoKeyDirectory, metres_per_unit: f64) -> Option<ProjString
     let mut proj = ProjString::new(start);
     for (name, ids) in parameters {
         if let Some(value) = number(keys, ids) {
-            proj = proj.with(name, value);
+            let is_place = name.starts_with("lat") || name.starts_with("lon");
+            proj = proj.with(name, if is_place { value * degrees_per_unit(keys) } else { value });
         }
     }
     for (name, ids) in [("x_0", EASTING), ("y_0", NORTHING)] {
