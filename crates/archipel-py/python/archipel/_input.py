@@ -60,7 +60,8 @@ def read(map: MapLike, options: Options, for_lengths: bool = True) -> Source | C
                 options["cell_size"] = _xarray.voxel_size(layer)
         else:
             if map.ndim == 3:
-                layer_number = options.pop("band" if options.get("page") is None else "page", None)
+                page = options.pop("page", None)
+                layer_number = options.pop("band", None) if page is None else page
             layer = _xarray.unpacked(_xarray.one_band(map, layer_number))
             _require_two_dimensions(layer)
             georeference = _xarray.georeference(layer, options.get("crs"), needs_cell_size)
