@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import subprocess
 import sys
 
@@ -235,17 +236,7 @@ def test_pictures_are_projections(specks, measure):
     shown = command(
         f"{measure} planes.tif --show --draw picture.png" + " -o t.csv" * (measure == "islands")
     )
-    assert shown.split("\n")[0].split() == [
-        "rows",
-        "by",
-        "columns",
-        "planes",
-        "by",
-        "columns",
-        "planes",
-        "by",
-        "rows",
-    ]
+    assert re.match("rows by columns +planes by columns +planes by rows", shown)
     assert measure.split()[0] in ("label", "distance") or shown.count("@") >= 3
     assert len(Image.open("picture.png").getcolors(1 << 16)) > 4
 
