@@ -261,7 +261,7 @@ def test_a_picture_has_true_shapes_and_north_up(crs, transform, options, size, c
     save([[1, 0], [0, 0]], crs=crs, transform=transform)
     archipel(f"label map.tif --draw out.png {options}")
     picture = np.asarray(Image.open("out.png").convert("RGB")).astype(int)
-    rows, cols = np.nonzero(np.ptp(picture, axis=2) > 50)
+    rows, cols = np.nonzero(np.ptp(picture[: 16 + size[1]], axis=2) > 50)
     half = np.array(size) // 2
     assert [cols.min() - 16, rows.min() - 16] == pytest.approx(half * corner, abs=1)
     assert [np.ptp(cols) + 1, np.ptp(rows) + 1] == pytest.approx(half, abs=2)
@@ -272,7 +272,7 @@ def test_the_animation_has_a_frame_a_level_and_ends_on_the_answer(tmp_path):
     archipel("explain bridge map.txt --method multi-source --draw out.gif")
     with Image.open("out.gif") as gif:
         frames = [np.asarray(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
-    is_red = [(abs(frame - np.array(ANSWER_RED)) < 16).all(axis=2).any() for frame in frames]
+    is_red = [(abs(frame[:64] - np.array(ANSWER_RED)) < 16).all(axis=2).any() for frame in frames]
     assert is_red == [False] * 5 + [True]
     assert len({frame[40].tobytes() for frame in frames}) == 6
 

@@ -19,6 +19,7 @@ AGAINST_PEERS = (
 
 NAMES = (
     *AGAINST_PEERS,
+    "network",
     "diameters",
     "contest",
     "earth",

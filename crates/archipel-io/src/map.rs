@@ -280,7 +280,9 @@ impl Map {
     pub fn scene(&self) -> Scene<'_> {
         self.volume()
             .map_or_else(|| Scene::new(&self.islands), Scene::of_volume)
-            .with_posture(self.orientation())
+            .with_orientation(self.orientation())
+            .with_land(&self.frame.settings().land)
+            .measured(&self.metric, self.gap_rule().between)
     }
 
     /// What counts as a gap.

@@ -8,6 +8,7 @@ mod costs;
 mod errors;
 mod line;
 mod measures;
+mod network;
 mod options;
 mod outputs;
 mod shapes;
@@ -36,6 +37,7 @@ mod _native {
         errors::MapWarning,
         line::Picture,
         measures::{bridge, diameter, distance, islands, label, links, path, path_lengths},
+        network::network,
         shapes::Shapes,
         tiles::{Atlas, Gathered, Tiling, cut_labels, paint_runs, tile_runs},
     };

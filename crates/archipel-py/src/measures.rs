@@ -63,7 +63,7 @@ pub fn which_links(within: &Any) -> PyResult<request::Links> {
     Ok(within.map_or(request::Links::Spanning, request::Links::Within))
 }
 
-fn listing<'py>(
+pub fn listing<'py>(
     source: &Any<'py>,
     options: &Dict,
     request: &(impl for<'a> Request<Answer<'a> = Listing> + Sync),

@@ -8,6 +8,7 @@ mod explain;
 mod islands;
 mod label;
 mod links;
+mod network;
 mod path;
 mod several;
 
@@ -44,11 +45,13 @@ pub enum Command {
     Islands(islands::Islands),
     /// List the gaps within a distance, or the cheapest that join all islands
     Links(links::Links),
+    /// Rank the islands, or the gaps to bridge, by what they do for connectivity
+    Network(network::Network),
     /// Write each cell's distance to the nearest land
     Distance(distance::Distance),
     /// Find the shortest walk between two cells, or print -1
     Path(path::Path),
-    /// Compare the textbook methods for the bridge or the diameter, and watch them
+    /// Compare the textbook methods for the bridge, the diameter or a path, and watch them
     Explain(explain::Explain),
     /// Print a script that completes commands and options in a shell
     Completions(completions::Completions),
@@ -62,6 +65,7 @@ impl Command {
             Self::Diameter(command) => command.run(),
             Self::Islands(command) => command.run(),
             Self::Links(command) => command.run(),
+            Self::Network(command) => command.run(),
             Self::Distance(command) => command.run(),
             Self::Path(command) => command.run(),
             Self::Explain(command) => command.run(),

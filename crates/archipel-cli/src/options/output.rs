@@ -46,6 +46,10 @@ pub struct TableOptions {
     #[arg(long)]
     pub wkt: bool,
 
+    /// Colour a picture's islands or links by this column of the table
+    #[arg(long, value_name = "COLUMN", alias = "color-by")]
+    pub colour_by: Option<String>,
+
     #[command(flatten)]
     pub pictures: PictureOptions,
 }

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use archipel::{Error, Result};
+use archipel::{Error, Result, Table};
 use archipel_io::Map;
-use archipel_io::draw::{Depths, Overlay, Scene};
+use archipel_io::draw::{Depths, Overlay, Scale, Scene};
 use archipel_io::geometry::{Geometry, Lines};
 use archipel_io::request::Listing;
 use archipel_io::write::{self, Features, Several};
@@ -23,6 +23,7 @@ pub struct TableReport {
     format: Option<TableFormat>,
     wkt: bool,
     pictures: Pictures,
+    colour_by: Option<String>,
     corridors: Option<Depths>,
 }
 
@@ -41,7 +42,12 @@ impl TableReport {
         if options.json && is_csv {
             return Err(Error::wrong_call("--json asks for JSON, and the file's ending for CSV"));
         }
+        if options.colour_by.is_some() && !options.pictures.show && options.pictures.draw.is_none()
+        {
+            return Err(Error::wrong_call("--colour-by needs a picture: give --draw or --show"));
+        }
         Ok(Self {
+            colour_by: options.colour_by.clone(),
             file,
             format,
             wkt: options.wkt,
@@ -67,6 +73,22 @@ impl TableReport {
     /// Whether the rows get shapes.
     pub fn has_geometry(&self) -> bool {
         self.wkt || !matches!(self.format, None | Some(TableFormat::Csv | TableFormat::Json))
+    }
+
+    /// Whether anything shows more than the first of several listings.
+    pub fn shows_layers(&self) -> bool {
+        self.pictures.wanted() || self.format == Some(TableFormat::GeoPackage)
+    }
+
+    /// What colours a picture's islands, and what weights its lines, which are the `last` table's.
+    fn scales(&self, first: &Table, last: &Table) -> Result<[Option<Scale>; 2]> {
+        let usual = [Table::DPC, Table::GAIN].into_iter().find(|name| first.column(name).is_some());
+        let name = self.colour_by.as_deref().or(usual).filter(|_| self.pictures.wanted());
+        let chosen = name.map(|name| Scale::of_column(first, name)).transpose()?;
+        Ok(match first.column(Table::ISLAND) {
+            Some(_) => [chosen, Scale::of_column(last, Table::PROBABILITY).ok()],
+            None => [None, chosen],
+        })
     }
 
     pub fn finish(
@@ -102,7 +124,8 @@ impl TableReport {
         }
     }
 
-    /// Reports the first of some named listings. A GeoPackage gets them all.
+    /// Reports the first of some named listings. A GeoPackage gets them all, and a picture the
+    /// lines of the last.
     pub fn finish_layers(
         &self,
         task: &mut Task,
@@ -124,6 +147,8 @@ impl TableReport {
         };
         let layers: Vec<_> = (0..listings.len()).map(features).collect();
         let (table, work) = (&listings[0].1.table, task.work.clone());
+        let last = listings.len() - 1;
+        let [island_scale, line_scale] = self.scales(table, &listings[last].1.table)?;
         let write = |out: &mut (dyn Write + Send)| match self.format {
             None => {
                 let width = terminal_size_of(io::stdout()).map(|(Width(width), _)| width.into());
@@ -145,7 +170,9 @@ impl TableReport {
                 .iter()
                 .map(Overlay::Depths)
                 .fold(map.scene(), Scene::with_overlay)
-                .with_lines(lines(0)),
+                .with_lines(lines(last))
+                .with_island_scale(island_scale.as_ref())
+                .with_line_scale(line_scale.as_ref()),
             summary,
             stdout_holds_data,
         )?;

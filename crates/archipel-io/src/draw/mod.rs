@@ -80,7 +80,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Gives a PNG's cells their true shape, and turns it north-up.
-    pub fn with_posture(self, orientation: Orientation) -> Self {
+    pub fn with_orientation(self, orientation: Orientation) -> Self {
         Self { orientation, ..self }
     }
 

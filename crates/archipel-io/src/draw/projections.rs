@@ -136,7 +136,7 @@ impl Scene<'_> {
             let side = |axis: usize| spacing[axis] * f64::from(strides[axis]);
             let orientation =
                 Orientation { aspect: side(across) / side(down), ..Default::default() };
-            let scene = Scene::new(&islands).with_posture(orientation).with_lines(lines);
+            let scene = Scene::new(&islands).with_orientation(orientation).with_lines(lines);
             draw(&depths.iter().map(Overlay::Depths).fold(scene, Scene::with_overlay), VIEWS[view])
         })
     }

@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from . import _input, _measures, _source
+from . import _input, _measures, _network, _source
 from ._native import KeptMap
 from ._options import Options
 
@@ -47,6 +47,7 @@ class Map(_source.Kept):
     islands = _measures.islands
     links = _measures.links
     corridors = _measures.corridors
+    network = _network.network
     distance = _measures.distance
     nearest = _measures.nearest
     path = _measures.path

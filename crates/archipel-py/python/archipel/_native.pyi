@@ -29,6 +29,7 @@ __all__ = [
     "label",
     "links",
     "paint_runs",
+    "network",
     "path",
     "path_lengths",
     "run_command",
@@ -45,7 +46,7 @@ class MapWarning(UserWarning): ...
 
 @final
 class KeptMap:
-    def __new__(cls, source: Source, options: Options) -> Self: ...
+    def __new__(cls, source: Source | Gathered, options: Options) -> Self: ...
     @property
     def shape(self) -> tuple[int, ...]: ...
     @property
@@ -126,6 +127,14 @@ def islands(
     core: Quantity | None,
 ) -> Table: ...
 def links(source: _Map, options: Options, within: Quantity | None) -> Table: ...
+def network(
+    source: _Map,
+    options: Options,
+    dispersal: Quantity,
+    probability: float,
+    rows: str,
+    within: Quantity | None,
+) -> Table | None: ...
 def distance(
     source: _Map, options: Options, nearest: bool, within: Quantity | None, inside: bool
 ) -> tuple[_Distances, NDArray[np.uint32] | None]: ...

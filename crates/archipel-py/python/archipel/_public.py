@@ -14,6 +14,7 @@ from ._measures import (
     path_lengths,
 )
 from ._native import MapWarning, __version__
+from ._network import Network, network
 from ._options import Options
 from ._results import Bridge, Diameter, Walk
 from ._table import Table
@@ -23,6 +24,7 @@ __all__ = [
     "Diameter",
     "Map",
     "MapWarning",
+    "Network",
     "Options",
     "Table",
     "Walk",
@@ -35,6 +37,7 @@ __all__ = [
     "label",
     "links",
     "nearest",
+    "network",
     "path",
     "path_lengths",
 ]

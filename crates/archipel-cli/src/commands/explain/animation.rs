@@ -61,7 +61,7 @@ impl<'a> Animation<'a> {
     fn scene<'s>(&'s self, fronts: &'s Fronts, progress: &str) -> Scene<'s> {
         let caption =
             format!("{}: {progress}\n{}", self.method.name(), self.method.stopping_rule());
-        let scene = Scene::new(self.map.islands()).with_posture(self.map.orientation());
+        let scene = Scene::new(self.map.islands()).with_orientation(self.map.orientation());
         scene.with_overlay(Overlay::Fronts(fronts)).with_caption(caption)
     }
 
