@@ -155,14 +155,14 @@ fn transpose<S: Simd, const N: usize>(
                 let tile = transposed::<S, N>(simd, &panel[col..][..side], top * N);
                 let out = &mut out[top * pitch + (first_col + col) * N..];
                 if top + side <= lines && col + side <= cols {
-                    for line in 0..side {
-                        tile[line].store_slice(&mut out[line * pitch..][..VECTOR]);
+                    for (line, vector) in tile[..side].iter().enumerate() {
+                        vector.store_slice(&mut out[line * pitch..][..VECTOR]);
                     }
                     continue;
                 }
                 let width = side.min(cols - col) * N;
-                for line in 0..side.min(lines - top) {
-                    out[line * pitch..][..width].copy_from_slice(&tile[line].as_slice()[..width]);
+                for (line, vector) in tile[..side.min(lines - top)].iter().enumerate() {
+                    out[line * pitch..][..width].copy_from_slice(&vector.as_slice()[..width]);
                 }
             }
         }
