@@ -289,6 +289,23 @@ fn the_threads_change_nothing() {
 }
 
 #[test]
+fn routes_through_tiles_that_are_found_again() {
+    // More tiles than a search for gaps holds at once.
+    let cols = 200_000;
+    let map = Map::from_fn(2, cols, |row, col| row == 0 && col % 49_999 == 0);
+    let walls = |cell: Cell| cell.col % 4 == 3 - 2 * cell.row && map.at(cell) == 0;
+    let costs: Vec<_> = map.cells().map(|cell| if walls(cell) { INF } else { 0.3 }).collect();
+    let (metric, rule) = (Metric::Steps, GapRule::default());
+    let links = cost_map(&map, &costs, &metric, 2).links(rule, Links::Spanning, true).unwrap();
+    let graph = CostGraph::new(&map, &costs, &metric);
+    assert!(links.len() >= 2);
+    for RoutedLink { link, length, cells } in links {
+        graph.check_route(&cells, link.gap, length);
+        assert!(same_cost(link.gap, graph.costs_from([link.ends[0]])[map.index(link.ends[1])]));
+    }
+}
+
+#[test]
 fn a_sum_of_many_moves_keeps_its_precision() {
     let map = Map::from_fn(2, 100_000, |_, col| col == 0);
     let ours = cost_map(&map, &vec![0.1; 200_000], &Metric::Steps, 1);

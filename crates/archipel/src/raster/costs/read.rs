@@ -27,6 +27,7 @@ impl Costs {
         work: &Work,
         other: impl FnOnce(&mut dyn RowSource<'a>) -> Result<T, E>,
     ) -> Result<(Self, T), E> {
+        work.reserve((SMALL * size_of::<u32>()) as u64, "the table of costs")?;
         let reader = Arc::new(Reader::new(source, table, work));
         let result = other(&mut Tap { source, reader: reader.clone(), strips: 0 })?;
         Ok((reader.finish()?, result))

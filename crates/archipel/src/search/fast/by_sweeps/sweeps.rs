@@ -56,10 +56,17 @@ pub(crate) struct TileMoves {
     /// Half the lengths of the moves down, down and right, and down and left, each at the top left
     /// cell of those that it spans.
     half_lengths: [[Square<f32>; 3]; 2],
+    weights: [Weights; 2],
     /// Whether the first row of the lengths stands for all.
     pub even: bool,
     diagonals: Diagonals,
     growth: f64,
+}
+
+/// What the moves cost, laid out as their lengths are, and a bit for each row that has been weighed.
+struct Weights {
+    kinds: [Square<f32>; 3],
+    known: u32,
 }
 
 /// One thread's room to work on a tile.
@@ -75,7 +82,8 @@ impl Sweeps {
     pub fn new(diagonals: Diagonals, growth: f64) -> Box<Self> {
         let square = |()| Square::of(1.0);
         let (costs, half_lengths) = ([(); 2].map(square), [(); 2].map(|()| [(); 3].map(square)));
-        let moves = TileMoves { costs, half_lengths, even: false, diagonals, growth };
+        let weights = [(); 2].map(|()| Weights { kinds: [(); 3].map(square), known: 0 });
+        let moves = TileMoves { costs, half_lengths, weights, even: false, diagonals, growth };
         Box::new(Self { moves, top_row: None, transposed: Square::of(0.0) })
     }
 
@@ -88,8 +96,7 @@ impl Sweeps {
         sums: &mut Square<f64>,
         changed: Changed,
     ) -> Changed {
-        let [costs, transposed_costs] = &mut self.moves.costs;
-        transpose_costs(simd, costs, transposed_costs, Changed::ALL);
+        self.moves.start(simd);
         // The lines that have changed since each was last swept onward, and back.
         let mut pending = [[changed.rows; 2], [changed.cols; 2]];
         // Start along the way that the changes came in.
@@ -103,7 +110,7 @@ impl Sweeps {
                 0 => (&mut *sums, &mut self.transposed),
                 _ => (&mut self.transposed, &mut *sums),
             };
-            let rows = self.moves.rows(simd, turn);
+            let mut rows = self.moves.rows(simd, turn);
             let down = rows.sweep::<true>(here, pending[turn][0]);
             let up = rows.sweep::<false>(here, pending[turn][1] | down.rows);
             pending[turn] = [up.rows, 0];
@@ -122,16 +129,15 @@ impl Sweeps {
     /// gives it its sum, or 0 if none in the tile does.
     #[inline(always)]
     pub fn parents<S: Simd>(&mut self, simd: S, sums: &Square<f64>) -> Square<u32> {
-        let [costs, transposed_costs] = &mut self.moves.costs;
-        transpose_costs(simd, costs, transposed_costs, Changed::ALL);
+        self.moves.start(simd);
         transpose(simd, sums, &mut self.transposed, Changed::ALL);
         let code = |way| DIRECTIONS.iter().position(|&other| other == way).map_or(0, |at| at + 1);
         let codes = |ways: [(i32, i32); 3]| ways.map(|way| code(way) as f64);
-        let (mut marks, columns) = (Square::of(0.0), self.moves.rows(simd, 1));
+        let (mut marks, mut columns) = (Square::of(0.0), self.moves.rows(simd, 1));
         columns.mark::<true>(&self.transposed, &mut marks, codes([(0, -1), (-1, -1), (1, -1)]));
         columns.mark::<false>(&self.transposed, &mut marks, codes([(0, 1), (-1, 1), (1, 1)]));
         transpose(simd, &marks, &mut self.transposed, Changed::ALL);
-        let (marks, rows) = (&mut self.transposed, self.moves.rows(simd, 0));
+        let (marks, mut rows) = (&mut self.transposed, self.moves.rows(simd, 0));
         rows.mark::<true>(sums, marks, codes([(-1, 0), (-1, -1), (-1, 1)]));
         rows.mark::<false>(sums, marks, codes([(1, 0), (1, -1), (1, 1)]));
         let mut parents = Square::of(0);
@@ -144,6 +150,14 @@ impl Sweeps {
 }
 
 impl TileMoves {
+    /// Starts on the tile whose costs have been set.
+    #[inline(always)]
+    fn start<S: Simd>(&mut self, simd: S) {
+        let [costs, transposed_costs] = &mut self.costs;
+        transpose_costs(simd, costs, transposed_costs, Changed::ALL);
+        self.weights.iter_mut().for_each(|weights| weights.known = 0);
+    }
+
     /// Sets half the lengths of the moves right and down from a cell, and of the falling and the
     /// rising diagonal between those two moves.
     #[inline(always)]
@@ -161,10 +175,11 @@ impl TileMoves {
     }
 
     #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, turn: usize) -> Rows<'_, S> {
+    fn rows<S: Simd>(&mut self, simd: S, turn: usize) -> Rows<'_, S> {
         Rows {
             simd,
             costs: &self.costs[turn],
+            weights: &mut self.weights[turn],
             half_lengths: &self.half_lengths[turn],
             row_mask: if self.even { 0 } else { SIDE - 1 },
             diagonals: self.diagonals,
@@ -182,6 +197,7 @@ pub(crate) fn growth(range: f64) -> f64 {
 struct Rows<'a, S> {
     simd: S,
     costs: &'a Square<f32>,
+    weights: &'a mut Weights,
     half_lengths: &'a [Square<f32>; 3],
     row_mask: usize,
     diagonals: Diagonals,
@@ -191,7 +207,7 @@ struct Rows<'a, S> {
 impl<S: Simd> Rows<'_, S> {
     /// Makes the moves down, or up, from the `pending` rows and from those that this changes.
     #[inline(always)]
-    fn sweep<const DOWN: bool>(&self, sums: &mut Square<f64>, pending: u32) -> Changed {
+    fn sweep<const DOWN: bool>(&mut self, sums: &mut Square<f64>, pending: u32) -> Changed {
         let (simd, mut changed) = (self.simd, Changed::default());
         // Bit 0 is the row that the sweep starts from.
         let mut pending = (if DOWN { pending } else { pending.reverse_bits() }) & u32::MAX >> 1;
@@ -222,7 +238,7 @@ impl<S: Simd> Rows<'_, S> {
 
     /// Where a move down, or up, gives a cell its sum, notes the code of that kind of move.
     #[inline(always)]
-    fn mark<const DOWN: bool>(&self, sums: &Square<f64>, marks: &mut Square<f64>, codes: [f64; 3]) {
+    fn mark<const DOWN: bool>(&mut self, sums: &Square<f64>, marks: &mut Square<f64>, codes: [f64; 3]) {
         let simd = self.simd;
         for upper in 0..SIDE - 1 {
             let (from, to) = if DOWN { (upper, upper + 1) } else { (upper + 1, upper) };
@@ -242,7 +258,7 @@ impl<S: Simd> Rows<'_, S> {
     /// The sums that arrive in row `to` from the row before it: straight, from the left and from
     /// the right.
     #[inline(always)]
-    fn arrivals<const DOWN: bool>(&self, from: [f64x8<S>; 4], to: usize) -> [[f64x8<S>; 4]; 3] {
+    fn arrivals<const DOWN: bool>(&mut self, from: [f64x8<S>; 4], to: usize) -> [[f64x8<S>; 4]; 3] {
         let far = f64x8::splat(self.simd, f64::INFINITY);
         let [straight, falling, rising] = self.weights(if DOWN { to - 1 } else { to });
         let (rightward, leftward) = if DOWN { (falling, rising) } else { (rising, falling) };
@@ -261,13 +277,30 @@ impl<S: Simd> Rows<'_, S> {
 
     /// The costs of the moves between a row and the next, in the order of the lengths.
     #[inline(always)]
-    fn weights(&self, row: usize) -> [[f64x8<S>; 4]; 3] {
+    fn weights(&mut self, row: usize) -> [[f64x8<S>; 4]; 3] {
+        if self.weights.known >> row & 1 == 0 {
+            self.weigh(row);
+        }
+        let mut weights = [[f64x8::splat(self.simd, 0.0); 4]; 3];
+        for kind in 0..3 {
+            for part in 0..4 {
+                let mut wide = [0.0; 8];
+                for lane in 0..8 {
+                    wide[lane] = self.weights.kinds[kind].0[row][8 * part + lane].into();
+                }
+                weights[kind][part] = f64x8::from_slice(self.simd, &wide);
+            }
+        }
+        weights
+    }
+
+    #[inline(always)]
+    fn weigh(&mut self, row: usize) {
         let (simd, barrier) = (self.simd, f32x16::splat(self.simd, f32::INFINITY));
         let (upper, lower) =
             (halves(simd, &self.costs.0[row]), halves(simd, &self.costs.0[row + 1]));
         let upper_right = [upper[0].slide::<1>(upper[1]), upper[1].slide::<1>(barrier)];
         let lower_right = [lower[0].slide::<1>(lower[1]), lower[1].slide::<1>(barrier)];
-        let mut weights = [[f64x8::splat(simd, 0.0); 4]; 3];
         for half in 0..2 {
             let falling = [upper[half], lower_right[half]];
             let rising = [upper_right[half], lower[half]];
@@ -278,11 +311,11 @@ impl<S: Simd> Rows<'_, S> {
             ];
             for kind in 0..3 {
                 let lengths = halves(simd, &self.half_lengths[kind].0[row & self.row_mask]);
-                (weights[kind][2 * half], weights[kind][2 * half + 1]) =
-                    (sums[kind] * lengths[half]).widen();
+                let weights = &mut self.weights.kinds[kind].0[row][16 * half..][..16];
+                (sums[kind] * lengths[half]).store_slice(weights);
             }
         }
-        weights
+        self.weights.known |= 1 << row;
     }
 
     /// The sum of the costs at a diagonal's ends, if it may pass between the cells beside it.
