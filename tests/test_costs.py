@@ -142,7 +142,7 @@ def test_another_grid_is_refused_with_both_described():
     ones = np.ones((3, 5), "f4")
     for cost, says in [
         (ones[:2], "2 rows and 5 columns.*3 rows and 5 columns"),
-        (write_tiff("moved.tif", ones, UTM * Affine.translation(1, 0)), "500030.*500000"),
+        (write_tiff("moved.tif", ones, Affine(30, 0, 500_030, 0, -30, 4e6)), "500030.*500000"),
         (rioxarray.open_rasterio("moved.tif"), "500030.*500000"),
         (write_tiff("zone.tif", ones, crs="EPSG:32618"), "longitude -75.*longitude -81"),
     ]:
