@@ -92,7 +92,11 @@ impl TableFile {
         layers: &[(&str, Features)],
     ) -> Result<()> {
         let (mut out, (_, first)) = (task.create(&self.destination)?, layers[0]);
-        let (place, unit) = (map.georeference(), map.metric().unit());
+        // One line's length may be a cost. A table's lengths never are.
+        let is_line = first.table.column(archipel::Table::LENGTH).is_some()
+            && first.table.column(archipel::Table::GAP).is_none();
+        let (place, unit) =
+            (map.georeference(), if is_line { map.gap_unit() } else { map.metric().unit() });
         match self.format {
             TableFormat::GeoJson => {
                 let earth = earth(map)?;

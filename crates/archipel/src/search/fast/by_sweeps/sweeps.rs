@@ -238,7 +238,12 @@ impl<S: Simd> Rows<'_, S> {
 
     /// Where a move down, or up, gives a cell its sum, notes the code of that kind of move.
     #[inline(always)]
-    fn mark<const DOWN: bool>(&mut self, sums: &Square<f64>, marks: &mut Square<f64>, codes: [f64; 3]) {
+    fn mark<const DOWN: bool>(
+        &mut self,
+        sums: &Square<f64>,
+        marks: &mut Square<f64>,
+        codes: [f64; 3],
+    ) {
         let simd = self.simd;
         for upper in 0..SIDE - 1 {
             let (from, to) = if DOWN { (upper, upper + 1) } else { (upper + 1, upper) };
