@@ -4,6 +4,8 @@
 //! by halving space, and each sixteen in turn make a node, so the tree needs no links. It takes 8
 //! bytes a run and 90 a leaf.
 
+use std::sync::{Mutex, PoisonError};
+
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use super::metric::GapMetric;
@@ -17,6 +19,7 @@ const IN_TILE: u32 = (1 << TILE_BITS) - 1;
 const SLAB_TILES: usize = 256;
 /// A leaf ends at a stretch of this many columns without its island, which keeps its box tight.
 const BREAK: u32 = 8;
+const WHAT: &str = "searching for gaps";
 
 /// The first and the last plane, row and column of a box.
 pub(super) type Bounds = [[u32; 3]; 2];
@@ -70,24 +73,27 @@ impl Tree {
         let (work, runs) = (volume.islands.work(), volume.islands.run_count());
         let [deep, high, _] = volume.shape.map(|side| side.div_ceil(IN_TILE + 1) as usize);
         let tiles = if groups.count == 0 { 0 } else { deep * high };
-        let bytes = 12 * runs + 100 * u64::from(groups.islands);
-        work.reserve(if tiles == 0 { 0 } else { bytes }, "searching for gaps")?;
+        // Smooth shapes fill their leaves, and specks have one each.
+        let expected = if tiles == 0 { 0 } else { (runs / 8).max(groups.islands.into()) };
+        work.reserve(if tiles == 0 { 0 } else { 8 * runs + 100 * expected }, WHAT)?;
+        let all_leaves = Mutex::new(Vec::with_capacity(expected as usize));
         let firsts = (0..tiles).step_by(SLAB_TILES).zip(0..);
-        let cut = work.map_with(firsts, 20 * runs, Vec::new, |sorted, (first, slab)| {
+        let slabs = work.map_with(firsts, 20 * runs, Vec::new, |sorted, (first, slab)| {
             let (mut runs, mut leaves) = ([Vec::new(), Vec::new()], Vec::new());
             for tile in first..tiles.min(first + SLAB_TILES) {
                 let corner = [tile / high, tile % high].map(|index| (index as u32) << TILE_BITS);
                 sort_tile(volume, corner, groups, sorted);
                 cut_leaves(sorted, groups, slab, &mut runs, &mut leaves);
             }
-            let padded = |field: Vec<u32>| [&field[..], &[0; LANES]].concat();
-            work.reserve(size_of_val(&leaves[..]) as u64, "searching for gaps")?;
-            Ok((runs.map(padded), leaves.into_boxed_slice()))
+            let mut all = all_leaves.lock().unwrap_or_else(PoisonError::into_inner);
+            if all.len() + leaves.len() > all.capacity() {
+                work.reserve(3 * (size_of_val(&all[..]) + size_of_val(&leaves[..])) as u64, WHAT)?;
+            }
+            all.append(&mut leaves);
+            Ok(runs.map(|field| [&field[..], &[0; LANES]].concat()))
         })?;
-        let (slabs, leaves): (Vec<_>, Vec<_>) = cut.into_iter().unzip();
-        let count: usize = leaves.iter().map(|leaves| leaves.len()).sum();
-        work.reserve(2 * (count * size_of::<Leaf>()) as u64, "searching for gaps")?;
-        let mut tree = Self { leaves: { leaves }.concat(), slabs, levels: Vec::new() };
+        let leaves = all_leaves.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut tree = Self { leaves, slabs, levels: Vec::new() };
         arrange(&mut tree.leaves, volume.norm().weights.map(f64::sqrt), work)?;
         tree.reassign(|owner| owner);
         Ok(tree)
