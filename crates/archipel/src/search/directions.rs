@@ -61,8 +61,11 @@ impl Diagonals {
         self.try_each(
             #[inline(always)]
             |index, allowed| {
-                let to = if allowed { open(DIRECTIONS[index]) } else { None };
-                to.map(|to| each(to, DIRECTIONS[index])).is_some()
+                let Some(to) = (if allowed { open(DIRECTIONS[index]) } else { None }) else {
+                    return false;
+                };
+                each(to, DIRECTIONS[index]);
+                true
             },
         );
     }

@@ -159,7 +159,7 @@ impl<'a> LinkedIsland<'a> {
     }
 
     /// The whole island, in row-major order.
-    pub fn parts(&self) -> impl ExactSizeIterator<Item = RunPart> {
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = RunPart> + Clone {
         let runs = self.runs.iter().enumerate();
         runs.map(|(index, run)| RunPart { run: index as u32, first: run.first, last: run.last })
     }

@@ -40,7 +40,8 @@ struct Block {
     /// For each kind of move, the factors of 1, the column and its square.
     parabolas: Vec<[[i32; 3]; 4]>,
     table: Vec<CellCosts>,
-    extremes: OnceLock<[Cost; 2]>,
+    /// Bounds on its cheapest and its dearest move.
+    extremes: [Cost; 2],
 }
 
 impl Block {
@@ -68,8 +69,8 @@ impl ProjectedCosts {
             let cols = costs.projected.on_earth(row).first()?;
             Some(Cell::new(row, (cols.start + cols.end - 1) / 2))
         });
-        let lengths = middles.flat_map(|cell| costs.lengths::<2>(cell)[0]);
-        let longest = lengths.filter(|&length| length.is_finite() && length > 0.0).reduce(f64::max);
+        let lengths = middles.flat_map(|cell| costs.sample(cell, 1.0));
+        let longest = lengths.filter(|&length| length > 0.0).reduce(f64::max);
         costs.typical = longest.unwrap_or(costs.projected.ellipsoid().radii().0);
         costs.per_unit = TYPICAL_COST / costs.typical;
         costs
@@ -110,20 +111,7 @@ impl ProjectedCosts {
             let rows = run.row.saturating_sub(1) / BLOCK..=run.row / BLOCK;
             rows.flat_map(move |row| cols.clone().map(move |col| [row, col]))
         });
-        corners.flat_map(|[row, col]| {
-            let block = self.block(Cell::new(row * BLOCK, col * BLOCK));
-            *block.extremes.get_or_init(|| {
-                let (mut costs, mut extremes) = ([[0; _]; 4], [u32::MAX, 0]);
-                let width = BLOCK.min(self.grid.cols - col * BLOCK) as usize;
-                for row in row * BLOCK..self.grid.rows.min((row + 1) * BLOCK) {
-                    self.row(Cell::new(row, col * BLOCK), &mut costs);
-                    for &cost in costs.iter().flat_map(|costs| &costs[..width]) {
-                        extremes = [extremes[0].min(cost), extremes[1].max(cost)];
-                    }
-                }
-                extremes.map(Cost::from)
-            })
-        })
+        corners.flat_map(|[row, col]| self.block(Cell::new(row * BLOCK, col * BLOCK)).extremes)
     }
 
     #[inline(always)]
@@ -137,12 +125,25 @@ impl ProjectedCosts {
         let mut block =
             Block { parabolas: self.fit(corner).unwrap_or_default(), ..Block::default() };
         if block.parabolas.is_empty() {
-            let cost = |length: f64| ((length * self.per_unit + 0.5) as u32).max(1);
-            block.table.extend((corner.row..self.grid.rows.min(corner.row + BLOCK)).map(|row| {
-                let lengths = self.lengths::<{ BLOCK as usize + 1 }>(Cell::new(row, corner.col));
-                from_fn(|kind| from_fn(|col| cost(lengths[col][kind])))
-            }));
+            let rows = corner.row..self.grid.rows.min(corner.row + BLOCK);
+            block.table.extend(rows.map(|row| self.table_row(Cell::new(row, corner.col))));
         }
+        let width = BLOCK.min(self.grid.cols - corner.col);
+        let (mut low, mut high) = (u32::MAX, 0);
+        for &parabola in block.parabolas.as_flattened() {
+            let (ends, bulge) = (
+                [0, width].map(|col| on_parabola(parabola, col)),
+                parabola[2].unsigned_abs().saturating_mul(1024),
+            );
+            low = low.min(ends[0].min(ends[1]).saturating_sub(bulge));
+            high = high.max(ends[0].max(ends[1]).saturating_add(bulge));
+        }
+        for costs in block.table.as_flattened() {
+            (low, high) = costs[..width as usize]
+                .iter()
+                .fold((low, high), |(low, high), &cost| (low.min(cost), high.max(cost)));
+        }
+        block.extremes = [low, high].map(Cost::from);
         let bytes = size_of_val(&block.parabolas[..]) + size_of_val(&block.table[..]);
         self.bytes.fetch_add(bytes, Relaxed);
         Box::new(block)
@@ -150,33 +151,31 @@ impl ProjectedCosts {
 
     /// A block's parabolas, through 3 × 3 of its cells, if they fit four others.
     fn fit(&self, corner: Cell) -> Option<Vec<[[i32; 3]; 4]>> {
-        // The map's last row and column lack some moves.
-        let last =
-            |first: u32, count: u32| Some((count - first).checked_sub(4)?.min(BLOCK - 3) + 2);
-        let (bottom, right) =
-            (last(corner.row, self.grid.rows)?, last(corner.col, self.grid.cols)?);
+        let last = |first: u32, count: u32| (count - first).clamp(3, BLOCK) - 1;
+        let (bottom, right) = (last(corner.row, self.grid.rows), last(corner.col, self.grid.cols));
         if self.grid.wrap && corner.col + BLOCK >= self.grid.cols {
             return None;
         }
-        let sample = |row, col| {
-            let lengths = self.lengths::<2>(Cell::new(corner.row + row, corner.col + col))[0];
-            lengths.map(|length| length * self.per_unit)
-        };
+        let sample =
+            |row, col| self.sample(Cell::new(corner.row + row, corner.col + col), self.per_unit);
         let nodes = |last: u32| [0, last / 2, last];
         let samples = nodes(bottom).map(|row| nodes(right).map(|col| sample(row, col)));
-        let columns: [[_; 3]; 4] = from_fn(|kind| {
-            from_fn(|col| parabola(nodes(bottom), samples.map(|row| row[col][kind])))
+        // Each factor of a row's parabola is itself a parabola over the rows.
+        let factors: [[_; 3]; 4] = from_fn(|kind| {
+            let rows = samples.map(|row| parabola(nodes(right), row.map(|costs| costs[kind])));
+            from_fn(|power| parabola(nodes(bottom), rows.map(|factors| factors[power])))
         });
         let fit_row = |row: u32| {
-            columns.map(|columns| {
-                let y = f64::from(row);
-                let [a, b, c] =
-                    parabola(nodes(right), columns.map(|[a, b, c]| a + y * (b + y * c)));
+            let (y, mut parabolas) = (f64::from(row), [[0; 3]; 4]);
+            for (whole, [a, b, c]) in parabolas.iter_mut().zip(&factors) {
+                let at = |[a, b, c]: &[f64; 3]| a + y * (b + y * c);
                 // The slope makes up for the rounding of the square's factor.
-                [a, b + c.fract() * f64::from(right), c].map(|factor| factor as i32)
-            })
+                let lost = at(c) - f64::from(at(c) as i32);
+                *whole = [at(a) as i32, (at(b) + lost * f64::from(right)) as i32, at(c) as i32];
+            }
+            parabolas
         };
-        let parabolas: Vec<_> = (0..BLOCK).map(fit_row).collect();
+        let parabolas: Vec<_> = (0..=bottom).map(fit_row).collect();
         let fits = |row: u32, col: u32| {
             sample(row, col).into_iter().zip(parabolas[row as usize]).all(|(cost, parabola)| {
                 (f64::from(on_parabola(parabola, col)) / cost - 1.0).abs() <= TOLERANCE
@@ -189,16 +188,33 @@ impl ProjectedCosts {
         is_close.then_some(parabolas)
     }
 
-    /// The length of each kind of move, for `N - 1` cells from `first` on.
-    fn lengths<const N: usize>(&self, first: Cell) -> [[f64; 4]; N] {
-        let (mut moves, count) = ([CellMoves::default(); N], (self.grid.cols - first.col) as usize);
-        let (before_seam, after_seam) = moves.split_at_mut(count.min(N));
+    /// A multiple of the length of each kind of move from a cell, as if the map had no edge.
+    fn sample(&self, cell: Cell, factor: f64) -> [f64; 4] {
+        let position = |down, right| {
+            self.projected.position([cell.row + down, cell.col + right].map(f64::from))
+        };
+        let (here, east, south, both) =
+            (position(0, 0), position(0, 1), position(1, 0), position(1, 1));
+        [here.zip(east), here.zip(south), here.zip(both), east.zip(south)].map(|ends| {
+            ends.map_or(f64::NAN, |(a, b)| factor * self.projected.ellipsoid().distance(a, b))
+        })
+    }
+
+    /// The exact costs of the row of a block that starts at `first`.
+    fn table_row(&self, first: Cell) -> CellCosts {
+        let mut moves = [CellMoves::default(); BLOCK as usize + 1];
+        let (before_seam, after_seam) =
+            moves.split_at_mut((self.grid.cols - first.col).min(BLOCK + 1) as usize);
         self.projected.moves(first, before_seam);
         self.projected.moves(Cell::new(first.row, 0), after_seam.get_mut(..1).unwrap_or_default());
-        from_fn(|col| {
-            let CellMoves { right, down, down_right, .. } = moves[col];
-            [right, down, down_right, moves[(col + 1) % N].down_left]
-        })
+        let mut costs = [[0; _]; 4];
+        for (col, pair) in moves.windows(2).enumerate() {
+            let lengths = [pair[0].right, pair[0].down, pair[0].down_right, pair[1].down_left];
+            for (costs, length) in costs.iter_mut().zip(lengths) {
+                costs[col] = ((length * self.per_unit + 0.5) as u32).max(1);
+            }
+        }
+        costs
     }
 }
 

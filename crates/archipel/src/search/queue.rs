@@ -96,7 +96,9 @@ impl<T: Copy> Queue<T> {
             std::mem::swap(&mut self.ready, &mut entries);
         } else {
             self.floor = entries.iter().fold(u64::MAX, |least, entry| least.min(entry.0));
-            entries.iter().for_each(|&(key, item)| self.place(key, item));
+            for &(key, item) in &entries {
+                self.place(key, item);
+            }
             entries.clear();
         }
         if entries.capacity() <= KEPT_ENTRIES {

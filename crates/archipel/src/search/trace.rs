@@ -7,24 +7,31 @@ use crate::{Cell, Result, Work};
 ///
 /// `moves` must cost the same both ways, and more than nothing. Of those that keep the walk
 /// cheapest, each step takes the one to the node of lowest `rank`, and of those the first.
+#[inline(always)]
 pub(crate) fn walk_back<N: Copy, C: Weight>(
     end: N,
     cost: impl Fn(N) -> C,
     moves: impl Fn(N, &mut dyn FnMut(N, C)),
     rank: impl Fn(N) -> u64,
 ) -> impl Iterator<Item = N> {
-    std::iter::successors(Some(end), move |&node| {
-        let (left, mut best) = (cost(node), None);
-        moves(node, &mut |next, more| {
-            if best.is_none_or(|(_, least)| rank(next) < least) {
-                let before = cost(next);
-                if before < left && before + more == left {
-                    best = Some((next, rank(next)));
+    std::iter::successors(Some((end, cost(end))), move |&(node, left)| {
+        let (mut best, mut least) = (None, u64::MAX);
+        let mut consider = {
+            #[inline(always)]
+            |next, more| {
+                if rank(next) < least
+                    && let before = cost(next)
+                    && before < left
+                    && before + more == left
+                {
+                    (best, least) = (Some((next, before)), rank(next));
                 }
             }
-        });
-        Some(best?.0)
+        };
+        moves(node, &mut consider);
+        best
     })
+    .map(|(node, _)| node)
 }
 
 /// The cells of a walk that was traced back, from its start to its end.

@@ -89,6 +89,26 @@ impl Candidates {
         self.slack = island.costs.curvature();
     }
 
+    /// Starts again with only some cells, which are in order.
+    pub fn restart_with(
+        &mut self,
+        cells: impl Iterator<Item = RunCell>,
+        work: &Work,
+    ) -> Result<()> {
+        self.segments.clear();
+        for RunCell { run, col } in cells {
+            match self.segments.last_mut().map(|segment| &mut segment.cells) {
+                Some(cells) if (cells.run, cells.last + 1) == (run, col) => cells.last = col,
+                _ => self
+                    .segments
+                    .push(Segment { cells: RunPart { run, first: col, last: col }, row: 0 }),
+            }
+            self.allowance.cover(size_of_val(&self.segments[..]), work)?;
+        }
+        self.stay_exact();
+        Ok(())
+    }
+
     /// Takes no more ceilings. Costs from a pole lie on few lines anyway, and must settle ties.
     pub fn stay_exact(&mut self) {
         self.slack = 0;
@@ -99,7 +119,7 @@ impl Candidates {
         self.table.sources.contains(&source) && !self.rough.contains(&source)
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = RunPart> {
+    pub fn parts(&self) -> impl Iterator<Item = RunPart> + Clone {
         self.segments.iter().map(|segment| segment.cells)
     }
 
@@ -122,7 +142,7 @@ impl Candidates {
     pub fn record(
         &mut self,
         source: RunCell,
-        (island, search): (&LinkedIsland, &IslandSearch),
+        (island, search): (&LinkedIsland, &mut IslandSearch),
         limit: Cost,
         work: &Work,
     ) -> Result<()> {
@@ -132,6 +152,9 @@ impl Candidates {
         self.rough.extend(is_rough.then_some(source));
         let slack = if is_rough { self.slack } else { 0 };
 
+        if search.is_by_tiles() {
+            self.segments.sort_by_key(|segment| segment.cells.run);
+        }
         let (segments, lines) = &mut self.spare;
         segments.clear();
         lines.clear();
@@ -149,7 +172,7 @@ impl Candidates {
                 lines.extend(old[..lasting].iter().chain(&old[recent..]).chain([&line]));
             });
             self.allowance.cover(size_of_val(&lines[..]) + size_of_val(&segments[..]), work)?;
-            search.keep_pace(segment.cells.last - segment.cells.first + 8, &mut pace, work)?;
+            search.keep_pace(island, segment.cells, &mut pace, work)?;
         }
         std::mem::swap(&mut self.segments, segments);
         std::mem::swap(&mut self.table.lines, lines);

@@ -1,6 +1,6 @@
 //! One island's diameter: which cells to search from, and when to stop.
 
-use super::{candidates::Candidates, middle::Middle, pairs::PairSearch};
+use super::{candidates::Candidates, middle::Middle, pairs::PairSearch, rough::RoughCandidates};
 use crate::{
     Cell, Result, Run, Work,
     search::{ACROSS, Cost, LinkedIsland, MoveCosts, RunCell, fast::IslandSearch, forward},
@@ -39,7 +39,7 @@ impl Pair {
 /// Why a cell is searched from.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
-    /// The island's first cell, to find an end.
+    /// To find an end, as from the island's first cell.
     Start,
     /// A likely end of the diameter.
     End,
@@ -70,6 +70,10 @@ struct State {
     next_middle: Option<RunCell>,
     /// Costs are recorded from the first middle on, since earlier ones would drop few cells.
     bounding: bool,
+    /// The candidates, for as long as they are too many to keep exact costs.
+    rough: Option<RoughCandidates>,
+    /// Sources that go before any other.
+    planned: Vec<(RunCell, Role)>,
 }
 
 impl<'a> Measurer<'a> {
@@ -103,6 +107,8 @@ impl<'a> Measurer<'a> {
             partner: None,
             next_middle: None,
             bounding: false,
+            rough: None,
+            planned: Vec::new(),
         };
         let mut round = [Some((start, Role::Start)), None];
         while round[0].is_some() {
@@ -153,8 +159,8 @@ impl<'a> Measurer<'a> {
 
     /// Takes from a search all that is needed later.
     fn learn(&mut self, state: &mut State, lane: usize, source: RunCell, role: Role) -> Result<()> {
-        let search = &self.searches[lane];
-        let farthest = if state.bounding {
+        let search = &mut self.searches[lane];
+        let farthest = if state.bounding && state.rough.is_none() {
             search.farthest_among(&self.island, self.candidates.parts(), self.work)?
         } else {
             search.farthest(&self.island, self.work)?
@@ -163,10 +169,24 @@ impl<'a> Measurer<'a> {
         let pair = Pair::new(reach, source, farthest);
         if pair.beats(state.best) {
             state.best = pair;
+            // Among near ties, a long walk's end is the likeliest start of a longer one.
+            state.planned.extend(state.rough.as_ref().map(|_| (farthest, Role::Start)));
         }
         let needed = state.best.cost.max(state.question.at_least);
-        state.bounding |= role == Role::Middle;
-        self.candidates.remove(source);
+        if role == Role::Middle && !std::mem::replace(&mut state.bounding, true) {
+            // Even the middle is an end of a long walk, so few cells are not.
+            let is_round = 10 * reach > 9 * needed && !self.island.is_full_band();
+            if is_round && search.is_by_tiles() {
+                state.rough = Some(RoughCandidates::new(&self.island, needed, self.work)?);
+                state.planned.extend(
+                    RoughCandidates::first_sources(&self.island).map(|cell| (cell, Role::Middle)),
+                );
+            }
+        }
+        match &mut state.rough {
+            Some(rough) => rough.remove(source),
+            None => self.candidates.remove(source),
+        }
         if 2 * reach < needed {
             self.candidates.segments.clear();
         }
@@ -179,7 +199,9 @@ impl<'a> Measurer<'a> {
                 .filter(|&partner| 4 * search.cost(&self.island, partner) >= 3 * reach);
             for end in partner.into_iter().chain([farthest]) {
                 let found = Middle::of(&self.island, search, [source, end], self.work)?;
-                if !self.candidates.knows(found.cell) {
+                let is_known =
+                    state.rough.as_ref().is_some_and(|rough| rough.sources.contains(&found.cell));
+                if !is_known && !self.candidates.knows(found.cell) {
                     middle = Some(found);
                     break;
                 }
@@ -192,7 +214,11 @@ impl<'a> Measurer<'a> {
             self.candidates.stay_exact();
         }
         // Costs from a pole lie on few lines, and an end's would cut those into single cells.
-        if state.bounding && !middle.is_some_and(|middle| middle.at_pole) {
+        if let Some(rough) = &mut state.rough {
+            if role == Role::Middle {
+                rough.record(source, (&self.island, search), self.work)?;
+            }
+        } else if state.bounding && !middle.is_some_and(|middle| middle.at_pole) {
             self.candidates.record(
                 source,
                 (&self.island, search),
@@ -211,7 +237,18 @@ impl<'a> Measurer<'a> {
 
     /// The sources to search next: none once the best pair is proved.
     fn next_round(&mut self, state: &mut State) -> Result<[Option<(RunCell, Role)>; 2]> {
-        if state.bounding {
+        if let Some(source) = state.planned.pop() {
+            let second = state.planned.pop_if(|_| state.question.in_pairs);
+            return Ok([Some(source), second]);
+        } else if let Some(rough) = &mut state.rough {
+            let open = rough.open_pair(state.best.cost.max(state.question.at_least), self.work)?;
+            (state.next_end, state.partner) = open.map(|[end, partner]| (end, partner)).unzip();
+            if open.is_none() {
+                self.candidates.restart_with(rough.cells(), self.work)?;
+                state.rough = None;
+            }
+        }
+        if state.bounding && state.rough.is_none() {
             let (best, at_least) = (state.best, state.question.at_least);
             let (cost, ties_until) = if best.cost >= at_least {
                 (best.cost, Some(best.ends[0]))

@@ -34,7 +34,7 @@ impl Middle {
         let (mut halfway, mut narrowest, mut least_width) = (None, Vec::new(), Cost::MAX);
         let mut pace = Pace::default();
         for cell in search.walk_back(island, [end, source]) {
-            search.keep_pace(1, &mut pace, work)?;
+            pace.step(1, work)?;
             halfway = halfway.or_else(|| (2 * search.cost(island, cell) <= whole).then_some(cell));
             if on_globe {
                 let width = island.costs.row(island.cell(cell).row)[ACROSS];
@@ -48,7 +48,10 @@ impl Middle {
             }
         }
         let is_polar = grid.wrap || least_width < island.costs.dearest / POLAR_NARROWING;
-        let at_pole = is_polar && narrowest.len() > (grid.cols as usize / ROUNDING_SHARE).max(2);
+        let is_near = least_width < island.costs.dearest / 8
+            && ![source, end].iter().any(|end| narrowest.contains(end));
+        let at_pole =
+            is_polar && (is_near || narrowest.len() > (grid.cols as usize / ROUNDING_SHARE).max(2));
         let cell = if at_pole { narrowest[narrowest.len() / 2] } else { halfway.unwrap_or(source) };
         Ok(Self { cell, at_pole })
     }

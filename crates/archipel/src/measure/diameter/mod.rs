@@ -12,6 +12,7 @@ mod extent;
 mod island;
 mod middle;
 mod pairs;
+mod rough;
 mod schedule;
 mod shapes;
 

@@ -1,5 +1,5 @@
 //! The search for ragged or tiny islands, whose runs are too short to save work. It visits each cell
-//! of a raster once, with hardly a branch. On noise it is some 3 times as fast as the general search.
+//! of a raster once, with hardly a branch. On noise it is 2 to 4 times as fast as the general search.
 
 use std::hint::select_unpredictable;
 
@@ -69,15 +69,10 @@ pub(super) struct CellSearch {
 }
 
 impl CellSearch {
-    /// Draws an island in the raster, and says true, if this search is the fastest for it: its runs
-    /// are short, it fills enough of its box, and its moves are of like cost.
+    /// Draws an island in the raster, and says true, if it fills enough of its box and its moves
+    /// are of like cost.
     pub fn load(&mut self, island: &LinkedIsland, runs: &[Run], work: &Work) -> Result<bool> {
         let (grid, count) = (island.grid(), runs.len() as u64);
-        // A run costs as much as some five cells, and each lake breeds cones, more so with arms.
-        let per_lake = if island.costs.diagonals == Diagonals::Never { 3 } else { 20 };
-        if island.cell_count() > 5 * count + per_lake * island.lake_count() {
-            return Ok(false);
-        }
         let (top, bottom) = (runs[0].row, runs[runs.len() - 1].row);
         let (start, end) = runs
             .iter()

@@ -8,7 +8,8 @@ use super::{
 use crate::{
     Cell, Result, Run, Work,
     search::{
-        Cost, Diagonals, Line, LinkedIsland, MoveCosts, RunCell, RunPart, lines_above, walk_back,
+        BLOCK, Cost, Diagonals, Line, LinkedIsland, MoveCosts, RunCell, RunPart, lines_above,
+        walk_back,
     },
     work::Pace,
 };
@@ -53,11 +54,7 @@ impl IslandSearch {
         work: &Work,
     ) -> Result<()> {
         if let Engine::Undecided = self.engine {
-            self.engine = match island.costs.uniform() {
-                _ if self.by_cells.load(island, runs, work)? => Engine::Cells,
-                Some(moves) => Engine::Runs(Slopes::new(moves)),
-                None => Engine::Tiles,
-            };
+            self.engine = self.choose(island, runs, work)?;
         }
         if let Engine::Cells = self.engine {
             return self.by_cells.run(island.costs, island.cell(source), work);
@@ -75,6 +72,21 @@ impl IslandSearch {
             self.engine = Engine::Tiles;
         }
         self.by_tiles.run(island, island.costs, (island.cell(source), None), work)
+    }
+
+    fn choose(&mut self, island: &LinkedIsland, runs: &[Run], work: &Work) -> Result<Engine> {
+        let (costs, cells, count) = (island.costs, island.cell_count(), runs.len() as u64);
+        // A run costs as much as some five cells, and each lake breeds cones, more so with arms.
+        let per_lake = if costs.diagonals == Diagonals::Never { 3 } else { 20 };
+        let is_ragged = cells <= 5 * count + per_lake * island.lake_count();
+        // Where walks seldom turn back, tiles beat all but a search in steps.
+        let is_wide = !costs.counts_steps() && cells > 3 * count && cells > 1 << 12;
+        Ok(match costs.uniform() {
+            _ if is_ragged && is_wide => Engine::Tiles,
+            _ if is_ragged && self.by_cells.load(island, runs, work)? => Engine::Cells,
+            Some(moves) => Engine::Runs(Slopes::new(moves)),
+            None => Engine::Tiles,
+        })
     }
 
     #[inline(always)]
@@ -96,19 +108,20 @@ impl IslandSearch {
         [limit, slack]: [Cost; 2],
         mut each: impl FnMut(Line, u32, u32),
     ) {
-        let RunPart { run, mut first, last } = part;
+        let RunPart { run, first, last } = part;
         let cell = |col| island.cell(RunCell { run, col });
         match self.engine {
             Engine::Runs(slopes) => self.by_runs.lines_above(slopes, part, limit, each),
             Engine::Tiles => {
-                while first <= last {
-                    let end = TileSearch::last_col(first).min(last);
-                    if let Some(costs) = self.by_tiles.costs_from(island.costs, cell(first), limit)
-                    {
-                        let costs = &costs[..=(end - first) as usize];
-                        lines_above((first, costs), limit, slack, &mut each);
+                for part in Self::in_tiles(part) {
+                    if self.by_tiles.dearest_near(cell(part.first)) > limit {
+                        lines_above(
+                            (part.first, self.tile_row(island, part)),
+                            limit,
+                            slack,
+                            &mut each,
+                        );
                     }
-                    first = end + 1;
                 }
             }
             _ => {
@@ -118,15 +131,52 @@ impl IslandSearch {
         }
     }
 
-    /// Counts so many cells as read, and checks for a cancellation and for the memory.
+    pub fn is_by_tiles(&self) -> bool {
+        matches!(self.engine, Engine::Tiles)
+    }
+
+    /// Cuts a part where tiles meet.
     #[inline(always)]
-    pub fn keep_pace(&self, cells: u32, pace: &mut Pace, work: &Work) -> Result<()> {
-        self.by_tiles.cover_sheets(work)?;
-        pace.step(cells as usize, work)
+    pub fn in_tiles(part: RunPart) -> impl Iterator<Item = RunPart> + Clone {
+        (part.first / BLOCK..part.last / BLOCK + 1).map(move |tile| {
+            let (first, last) = (tile * BLOCK, tile * BLOCK + (BLOCK - 1));
+            RunPart { first: part.first.max(first), last: part.last.min(last), ..part }
+        })
+    }
+
+    /// The costs of a part that lies in one tile, after a search by tiles.
+    #[inline(always)]
+    pub fn tile_row(
+        &self,
+        island: &LinkedIsland,
+        RunPart { run, first, last }: RunPart,
+    ) -> &[Cost] {
+        let cell = island.cell(RunCell { run, col: first });
+        &self.by_tiles.costs_from(island.costs, cell)[..=(last - first) as usize]
+    }
+
+    /// For those who read parts in order: frees what the rows before `part` took, and now and then
+    /// checks for a cancellation.
+    #[inline(always)]
+    pub fn keep_pace(
+        &mut self,
+        island: &LinkedIsland,
+        part: RunPart,
+        pace: &mut Pace,
+        work: &Work,
+    ) -> Result<()> {
+        if self.is_by_tiles() {
+            self.by_tiles.free_above(island.runs()[part.run as usize].row, work)?;
+        }
+        pace.step((part.last - part.first) as usize + 8, work)
     }
 
     /// The dearest cell, and of several the first in row-major order.
-    pub fn farthest(&self, island: &LinkedIsland, work: &Work) -> Result<Option<(Cost, RunCell)>> {
+    pub fn farthest(
+        &mut self,
+        island: &LinkedIsland,
+        work: &Work,
+    ) -> Result<Option<(Cost, RunCell)>> {
         let found = |cell: Cell| island.find(cell).map(|cell| (self.cost(island, cell), cell));
         match self.engine {
             Engine::Cells => Ok(self.by_cells.farthest().and_then(found)),
@@ -137,14 +187,18 @@ impl IslandSearch {
 
     /// Like [`farthest`](Self::farthest), of only some cells.
     pub fn farthest_among(
-        &self,
+        &mut self,
         island: &LinkedIsland,
-        among: impl Iterator<Item = RunPart>,
+        among: impl Iterator<Item = RunPart> + Clone,
         work: &Work,
     ) -> Result<Option<(Cost, RunCell)>> {
         let (mut most, mut found, mut pace) = (-1, None, Pace::default());
-        for part in among {
-            self.keep_pace(part.last - part.first + 1, &mut pace, work)?;
+        // A dear cell first lets most tiles be passed over.
+        let start = |part: &RunPart| island.cell(RunCell { run: part.run, col: part.first });
+        let dearest = |part: &RunPart| self.by_tiles.dearest_near(start(part));
+        let likely = self.is_by_tiles().then(|| among.clone().max_by_key(dearest)).flatten();
+        for part in likely.into_iter().chain(among) {
+            self.keep_pace(island, part, &mut pace, work)?;
             self.lines_above((island, part), [most - 1, 0], |line, first, last| {
                 let col = if line.at(last) > line.at(first) { last } else { first };
                 let (cost, cell) = (line.at(col), Some(RunCell { run: part.run, col }));
@@ -169,10 +223,14 @@ impl IslandSearch {
         // Each cell goes with a multiple of its distance from the line.
         let moves = move |(cell, aside): (RunCell, i64), each: &mut dyn FnMut(_, _)| {
             let here = island.cell(cell);
-            island.moves(cell, |next, (down, right)| {
-                let aside = aside + i64::from(down) * cols - i64::from(right) * rows;
-                each((next, aside), island.costs.of(here, (down, right)));
-            });
+            island.moves(
+                cell,
+                #[inline(always)]
+                |next, (down, right)| {
+                    let aside = aside + i64::from(down) * cols - i64::from(right) * rows;
+                    each((next, aside), island.costs.of(here, (down, right)));
+                },
+            );
         };
         let cost = move |(cell, _)| self.cost(island, cell);
         walk_back((start, 0), cost, moves, |(_, aside)| aside.unsigned_abs()).map(|(cell, _)| cell)

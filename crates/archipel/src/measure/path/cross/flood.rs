@@ -3,7 +3,7 @@
 //! A place is visited again only with fewer walls than before, and only if the bounds leave hope
 //! of reaching the goal within a limit on the steps.
 
-use super::toll::Tolls;
+use super::bounds::Bounds;
 use super::window::{OUTSIDE, Place, WALL, Window};
 use crate::{Result, Work, simd::ones, work::Pace};
 
@@ -56,7 +56,7 @@ pub(super) struct Terms<'a> {
     pub most_steps: u64,
     /// It gives up at about this many visits.
     pub allowance: usize,
-    pub tolls: &'a [Tolls],
+    pub bounds: &'a [Bounds],
 }
 
 /// Looks for a shortest walk within `terms`, and also returns the number of visits made.
@@ -68,7 +68,7 @@ pub(super) fn flood<const N: usize>(
     match terms.most_walls {
         ..=FEW_WALLS => Flood::<N, u8>::new(window, terms).run(work),
         _ => {
-            work.reserve(4 * window.kinds.len() as u64, "the search for a path with --cross")?;
+            work.reserve(4 * window.kinds.len() as u64, "the search for a path through walls")?;
             Flood::<N, u32>::new(window, terms).run(work)
         }
     }
@@ -121,10 +121,7 @@ impl<'a, const N: usize, C: Count> Flood<'a, N, C> {
                 return Ok((Outcome::Found(walk), self.branches.len()));
             }
             if self.branches.len() + self.level.len() > self.branches.capacity() {
-                work.reserve(
-                    self.branches.len() as u64,
-                    "more of the search for a path with --cross",
-                )?;
+                work.reserve(self.branches.len() as u64, "the search for a path through walls")?;
             }
             self.sift(offers, steps_left);
             let visits = self.branches.len();
@@ -183,10 +180,10 @@ impl<'a, const N: usize, C: Count> Flood<'a, N, C> {
         let mut hopeless = false;
         for offer in offers.iter_mut() {
             let mut hopeful = u64::from(steps_to_goal(offer.place)) <= steps_left;
-            for tolls in terms.tolls {
-                let funds = steps_left * u64::from(tolls.price.step)
-                    + u64::from(terms.most_walls - offer.walls) * u64::from(tolls.price.wall);
-                hopeful &= tolls.onward(window, offer.place) <= funds;
+            for bounds in terms.bounds {
+                let funds = steps_left * u64::from(bounds.price.step)
+                    + u64::from(terms.most_walls - offer.walls) * u64::from(bounds.price.wall);
+                hopeful &= bounds.onward(window, offer.place) <= funds;
             }
             hopeless |= !hopeful;
             offer.kept = hopeful & (fewest[offer.place as usize].into() / 2 == offer.walls);

@@ -2,16 +2,15 @@
 //!
 //! A [`flood`](flood()) finds the walk if it is within a limit, and the limit rises from a lower bound
 //! until it does. While the walk is nearly straight, the distance to the goal keeps the floods
-//! small. Otherwise [`Tolls`] do, at prices near the steps that one more wall would save.
-//! Where walls are dense, [`reach`] first tries to show that there is no walk at all.
+//! small. Otherwise [`Bounds`] do, at prices near the steps that one more wall would save.
+//! Where walls are dense, [`bounds::is_cut_off`] first tries to show that there is no walk at all.
 
+mod bounds;
 mod flood;
-mod reach;
-mod toll;
 mod window;
 
+use bounds::{Bounds, Price};
 use flood::{Outcome, Terms, flood};
-use toll::{Price, Tolls};
 use window::Window;
 
 use crate::{Cell, Connectivity, Islands, Result, Work, grid::line_between};
@@ -29,7 +28,11 @@ pub(super) fn walk(
     let walls_among = |cells: &[Cell]| {
         cells.iter().filter(|&&cell| land.island_at(cell).is_none()).count() as u64
     };
-    let mut straight = [&ends[..1], &line_between(grid, ends, work)?, &ends[1..]].concat();
+    let mut straight = line_between(grid, ends, work)?;
+    work.reserve(size_of_val(&straight[..]) as u64, "the cells of a walk")?;
+    straight.reserve_exact(2);
+    straight.insert(0, ends[0]);
+    straight.push(ends[1]);
     straight.dedup();
     if walls_among(&straight) <= walls {
         return Ok(Some(straight));
@@ -77,7 +80,7 @@ fn search<const N: usize>(
 ) -> Result<Outcome> {
     if let Some(corridor) = line.and_then(|line| window.corridor(line)) {
         let terms =
-            Terms { most_walls: walls, most_steps: least, allowance: usize::MAX, tolls: &[] };
+            Terms { most_walls: walls, most_steps: least, allowance: usize::MAX, bounds: &[] };
         if let (found @ Outcome::Found(_), _) = flood::<N>(&corridor, &terms, work)? {
             return Ok(found);
         }
@@ -86,39 +89,41 @@ fn search<const N: usize>(
     let most = window.holds.unwrap_or(places as u64);
     let no_walk = if window.holds.is_some() { Outcome::Longer } else { Outcome::Impossible };
     let effort = if alone { 10 * places as u64 } else { 0 };
-    if reach::is_cut_off::<N>(window, walls, work, effort)? {
+    if bounds::is_cut_off::<N>(window, walls, work, effort)? {
         return Ok(no_walk);
     }
-    let mut ladder = Ladder::default();
+    let mut prices = Prices::default();
     loop {
         // A flood that would outlast the search for better prices is put off.
         let allowance =
-            if ladder.is_done() { usize::MAX } else { places << ladder.climbs.saturating_sub(1) };
-        let mut slack = 0;
-        while ladder.is_promising(walls) {
+            if prices.is_done() { usize::MAX } else { places << prices.rounds.saturating_sub(1) };
+        let (mut slack, mut last_visits) = (0, 0);
+        while prices.is_promising(walls) {
             if least > most {
                 return Ok(no_walk);
             }
             let limit = most.min(least + slack);
             let terms =
-                Terms { most_walls: walls, most_steps: limit, allowance, tolls: &ladder.tolls };
+                Terms { most_walls: walls, most_steps: limit, allowance, bounds: &prices.bounds };
             let (outcome, visits) = flood::<N>(window, &terms, work)?;
             match outcome {
                 Outcome::Longer => least = limit + 1,
                 Outcome::TooDear => break,
                 outcome => return Ok(outcome),
             }
-            if visits > allowance / if ladder.is_near(walls) { 5 } else { 40 } {
+            if visits > allowance / if prices.is_near(walls) { 5 } else { 40 } {
                 break;
             }
             // Visits grow with about the square of the slack.
-            slack = if visits < places / 100 { 3 * slack + 3 } else { slack + slack / 2 + 1 };
+            let is_cheap = visits < places / 100 || 4 * visits < 5 * last_visits;
+            slack = if is_cheap { 3 * slack + 3 } else { slack + slack / 2 + 1 };
+            last_visits = visits;
         }
-        ladder.climb::<N>(window, walls, work, effort)?;
-        for tolls in &ladder.tolls {
-            least = least.max(tolls.least_steps(window, walls));
+        prices.refine::<N>(window, walls, work, effort)?;
+        for bounds in &prices.bounds {
+            least = least.max(bounds.least_steps(window, walls));
         }
-        if ladder.low > Price::TOP_RUNG {
+        if prices.low > Price::TOP_GRADE {
             return Ok(no_walk);
         }
     }
@@ -126,17 +131,19 @@ fn search<const N: usize>(
 
 /// The search for the price at which the cheapest walk crosses just the walls allowed.
 #[derive(Default)]
-struct Ladder {
-    climbs: u32,
-    /// Below this rung, the cheapest walk crosses too many.
+struct Prices {
+    rounds: u32,
+    /// Below this grade, the cheapest walk crosses too many.
     low: u32,
-    /// The lowest rung known at which it does not.
+    /// The last two grades at which it did, and how many.
+    too_cheap: [(u32, u32); 2],
+    /// The lowest grade known at which it does not.
     high: Option<u32>,
-    /// For the nearest rung tried on either side.
-    tolls: Vec<Tolls>,
+    /// For the nearest grade tried on either side.
+    bounds: Vec<Bounds>,
 }
 
-impl Ladder {
+impl Prices {
     fn is_done(&self) -> bool {
         self.high == Some(self.low)
     }
@@ -144,33 +151,35 @@ impl Ladder {
     /// Whether the cheapest walk at some price crosses about the walls allowed, so that better
     /// prices would gain little.
     fn is_near(&self, walls: u32) -> bool {
-        let mut priced = self.tolls.iter().filter(|tolls| tolls.price.step > 0);
-        priced.any(|tolls| tolls.walls.abs_diff(walls) <= walls.div_ceil(4))
+        let mut priced = self.bounds.iter().filter(|bounds| bounds.price.step > 0);
+        priced.any(|bounds| bounds.walls.abs_diff(walls) <= walls.div_ceil(4))
     }
 
     /// Whether a flood is worth trying: at the outset, and once a price is about right or some walk
     /// is known to exist.
     fn is_promising(&self, walls: u32) -> bool {
-        self.high.is_some() || self.tolls.iter().all(|tolls| tolls.walls <= walls + walls / 2)
+        self.high.is_some() || self.bounds.iter().all(|bounds| bounds.walls <= walls + walls / 2)
     }
 
-    /// A rung `above` the one at which the walls should fall to those allowed, short of the top.
-    /// They halve about every three rungs.
+    /// A grade `above` the one at which the walls should fall to those allowed, short of the top.
     fn guess(&self, walls: u32, above: u32) -> u32 {
-        let crossed = self.tolls.iter().map(|tolls| tolls.walls).max().unwrap_or(walls);
-        let rungs = (f64::from(crossed) / f64::from(walls)).powi(3) as u64;
-        (self.low + rungs.max(1).ilog2() + above).min(Price::TOP_RUNG - 1)
+        let [(before, more), (last, crossed)] =
+            self.too_cheap.map(|(grade, walls)| (f64::from(grade), f64::from(walls).log2()));
+        // They halve every three to five grades.
+        let per_halving = ((last - before) / (more - crossed)).clamp(3.0, 5.0);
+        let grades = per_halving * (crossed - f64::from(walls).log2());
+        (self.low + (grades as u32).saturating_sub(1) + above).min(Price::TOP_GRADE - 1)
     }
 
-    /// Tries two more rungs.
-    fn climb<const N: usize>(
+    /// Tries two more grades.
+    fn refine<const N: usize>(
         &mut self,
         window: &Window,
         walls: u32,
         work: &Work,
         effort: u64,
     ) -> Result<()> {
-        let mut rungs = match (self.low, self.high) {
+        let mut grades = match (self.low, self.high) {
             // A wall costs 4 steps and 32, or on the more open diagonals 1.5 and 12.
             (0, None) => {
                 if N == 4 {
@@ -179,25 +188,29 @@ impl Ladder {
                     vec![9, 15]
                 }
             }
-            (_, None) => vec![self.guess(walls, 0), Price::TOP_RUNG],
-            (_, Some(Price::TOP_RUNG)) => vec![self.guess(walls, 0), self.guess(walls, 2)],
+            (_, None) if self.rounds > 1 + u32::from(self.is_near(walls)) => {
+                vec![self.guess(walls, 0), Price::TOP_GRADE]
+            }
+            (_, None | Some(Price::TOP_GRADE)) => vec![self.guess(walls, 0), self.guess(walls, 2)],
             (low, Some(high)) => vec![low + (high - low) / 3, low + 2 * (high - low) / 3],
         };
-        rungs.dedup();
-        self.climbs += 1;
-        let found =
-            work.map(&rungs, effort, |&rung| Tolls::new::<N>(window, Price::on_rung(rung), work))?;
-        for (rung, tolls) in rungs.into_iter().zip(found) {
-            let too_many = tolls.walls > walls;
-            if self.high.is_some_and(|high| high < rung) {
+        grades.dedup();
+        self.rounds += 1;
+        let found = work.map(&grades, effort, |&grade| {
+            Bounds::new::<N>(window, Price::of_grade(grade), work)
+        })?;
+        for (grade, bounds) in grades.into_iter().zip(found) {
+            let too_many = bounds.walls > walls;
+            if self.high.is_some_and(|high| high < grade) {
                 break;
             } else if too_many {
-                self.low = rung + 1;
+                self.low = grade + 1;
+                self.too_cheap = [self.too_cheap[1], (grade, bounds.walls)];
             } else {
-                self.high = Some(rung);
+                self.high = Some(grade);
             }
-            self.tolls.retain(|other| (other.walls > walls) != too_many);
-            self.tolls.push(tolls);
+            self.bounds.retain(|other| (other.walls > walls) != too_many);
+            self.bounds.push(bounds);
         }
         Ok(())
     }

@@ -60,11 +60,11 @@ impl Window {
         let places = (rows.1 - rows.0 + 2) as u64 * (cols.1 - cols.0 + 2) as u64;
         if places > u64::from(Place::MAX) {
             return Err(Error::too_large(format!(
-                "a path with --cross may search {} cells, and this one needs {places}",
+                "a path through walls may search {} cells, and this one needs {places}",
                 Place::MAX
             )));
         }
-        work.reserve(places * Self::BYTES, "the search for a path with --cross")?;
+        work.reserve(places * Self::BYTES, "the search for a path through walls")?;
         let mut window = Self {
             grid,
             corner: Cell::new(rows.0 as u32, cols.0.rem_euclid(all_cols.1) as u32),

@@ -28,8 +28,9 @@ const QUICK_FILL: usize = 3 * SIDE;
 #[derive(Default)]
 struct Sheets {
     spare: Vec<Box<Sheet>>,
+    /// The tiles that were given one to be read.
+    read: Vec<usize>,
     count: usize,
-    allowance: Allowance,
 }
 
 /// The costs from one source. Searching again reuses the memory.
@@ -74,6 +75,7 @@ impl TileSearch {
             self.sheets.get_mut().spare.extend(tile.sheet.take());
         }
         self.queue.clear();
+        self.sheets.get_mut().read.clear();
         self.source = source;
         let first = self.tile_at(land, costs, source);
         self.tiles[first].waiting = Some([0, 0]);
@@ -85,8 +87,8 @@ impl TileSearch {
                 continue;
             }
             let moves = costs.projected.as_ref().map_or(0, |cells| cells.bytes());
-            self.allowance.cover(size_of_val(&self.tiles[..]) + moves / 4, work)?;
-            self.cover_sheets(work)?;
+            let sheets = self.sheets.get_mut().count * size_of::<Sheet>();
+            self.allowance.cover(size_of_val(&self.tiles[..]) + (sheets + moves) / 4, work)?;
             work.check()?;
             let kept = self.tiles[index].sheet.take();
             let (tile, was_kept) = (&self.tiles[index], kept.is_some());
@@ -108,11 +110,15 @@ impl TileSearch {
         Ok(())
     }
 
-    /// Fails unless there is memory for more sheets, which reading costs may also take.
+    /// Frees the sheets that were filled to be read, once the reading is in a `row` below them.
     #[inline(always)]
-    pub fn cover_sheets(&self, work: &Work) -> Result<()> {
-        let Sheets { count, allowance, .. } = &mut *self.sheets.borrow_mut();
-        allowance.cover(*count * size_of::<Sheet>() / 4, work)
+    pub fn free_above(&mut self, row: u32, work: &Work) -> Result<()> {
+        let Sheets { spare, read, count } = self.sheets.get_mut();
+        if read.last().is_some_and(|&index| self.tiles[index].corner.row + BLOCK <= row) {
+            spare.extend(read.drain(..).filter_map(|index| self.tiles[index].sheet.take()));
+        }
+        // Only the list of tiles doubles.
+        self.allowance.cover(size_of_val(&self.tiles[..]) + *count * size_of::<Sheet>() / 4, work)
     }
 
     /// A tile's costs, from those that it `kept` or anew, and the number of rows swept.
@@ -189,32 +195,38 @@ impl TileSearch {
         self.directory[square] as usize - 1
     }
 
-    /// The costs from a cell of land to the end of its tile's row, unless none is above `limit`.
+    /// The costs from a cell to the end of its tile's row, or none if the search found no land there.
     #[inline(always)]
-    pub fn costs_from(&self, costs: &MoveCosts, cell: Cell, limit: Cost) -> Option<&[Cost]> {
-        let tile = self.tiles.get((self.directory[self.square(cell)] as usize).wrapping_sub(1))?;
+    pub fn costs_from(&self, costs: &MoveCosts, cell: Cell) -> &[Cost] {
+        let index = (self.directory[self.square(cell)] as usize).wrapping_sub(1);
         let (row, col) = ((cell.row % BLOCK) as usize, (cell.col % BLOCK) as usize);
-        let sheet = || tile.sheet.get_or_init(|| self.fill(tile, None, costs).0);
-        (tile.dearest > limit && tile.land[row] != 0).then(|| &sheet().0[row][col..BLOCK as usize])
+        let Some(tile) = self.tiles.get(index).filter(|tile| tile.land[row] != 0) else {
+            return &[];
+        };
+        let sheet = tile.sheet.get_or_init(|| {
+            self.sheets.borrow_mut().read.push(index);
+            self.fill(tile, None, costs).0
+        });
+        &sheet.0[row][col..BLOCK as usize]
     }
 
     #[inline(always)]
     pub fn cost(&self, costs: &MoveCosts, cell: Cell) -> Cost {
-        self.costs_from(costs, cell, -1).map_or(UNREACHED, |costs| costs[0])
+        self.costs_from(costs, cell).first().copied().unwrap_or(UNREACHED)
     }
 
-    /// The last column that [`costs_from`](Self::costs_from) gives with `col`.
+    /// The greatest cost in the tile of a cell of land, after a search without a goal.
     #[inline(always)]
-    pub fn last_col(col: u32) -> u32 {
-        col / BLOCK * BLOCK + (BLOCK - 1)
+    pub fn dearest_near(&self, cell: Cell) -> Cost {
+        self.tiles[self.directory[self.square(cell)] as usize - 1].dearest
     }
 
     /// The first of the dearest cells, after a search without a goal.
     pub fn farthest(&self, costs: &MoveCosts) -> Option<Cell> {
         let most = self.tiles.iter().map(|tile| tile.dearest).max()?;
         let first_in = |tile: &Tile| {
-            (tile.corner.row..tile.corner.row + BLOCK).find_map(|row| {
-                let line = self.costs_from(costs, Cell::new(row, tile.corner.col), most - 1)?;
+            (tile.corner.row..costs.grid.rows.min(tile.corner.row + BLOCK)).find_map(|row| {
+                let line = self.costs_from(costs, Cell::new(row, tile.corner.col));
                 let col = tile.corner.col + line.iter().position(|&cost| cost == most)? as u32;
                 (col < costs.grid.cols).then_some(Cell::new(row, col))
             })

@@ -126,16 +126,19 @@ fn load<S: Simd>(simd: S, costs: &Costs, first: usize) -> i64x8<S> {
 #[inline(always)]
 fn spread<S: Simd>(simd: S, costs: &mut Costs, land: u64, moves: &impl RowMoves) {
     // A bit for each move that lowers a cost, at its western cell.
-    let (mut eastward, mut westward) = (0, 0);
+    let (mut eastward, mut westward) = (i64x8::splat(simd, 0), i64x8::splat(simd, 0));
+    let lowest_bits = i64x8::load_array(simd, [1, 2, 4, 8, 16, 32, 64, 128]);
     for chunk in 0..SIDE / LANES {
         let first = chunk * LANES;
         let (here, across) = (load(simd, costs, first), moves.lanes(simd, ACROSS, first));
         let rise = here.slide::<1>(load(simd, costs, first + LANES)) - here;
-        eastward |= rise.simd_gt(across).to_bitmask() << first;
-        westward |= rise.simd_lt(-across).to_bitmask() << first;
+        let bits = lowest_bits << first as u32;
+        eastward = rise.simd_gt(across).select(eastward | bits, eastward);
+        westward = rise.simd_lt(-across).select(westward | bits, westward);
     }
     let joined = land & land >> 1;
-    (eastward, westward) = (eastward & joined, westward & joined);
+    let mut eastward = eastward.reduce_sum() as u64 & joined;
+    let mut westward = westward.reduce_sum() as u64 & joined;
     while eastward != 0 {
         let mut col = eastward.trailing_zeros() as usize;
         let (end, mut cost) = (col + (joined >> col).trailing_ones() as usize, costs[col]);

@@ -2,7 +2,7 @@
 //!
 //! Neighbouring tiles share the line of cells between them, so every move lies within a tile.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, ops::Range};
 
 use super::sweep::sweep;
 use crate::{
@@ -32,6 +32,8 @@ pub(super) struct Tile {
     pub corner: Cell,
     /// The column of the east side.
     east: usize,
+    /// The rows from the first with land to the last.
+    rows: Range<usize>,
     /// A bit for each cell of land, in each row and along each side.
     pub land: [u64; SIDE],
     pub side_land: [u64; 4],
@@ -50,7 +52,10 @@ impl Tile {
         let column = |col| (0..SIDE).fold(0, |bits, row| bits | (land[row] >> col & 1) << row);
         let side_land = [land[0], land[SIDE - 1], column(0), column(east)];
         let (sides, sheet) = ([[UNREACHED; SIDE]; 4], OnceCell::new());
-        Self { corner, east, land, side_land, sides, sheet, dearest: 0, waiting: None }
+        let has_land = |&bits: &u64| bits != 0;
+        let rows = land.iter().position(has_land).unwrap_or(0)
+            ..land.iter().rposition(has_land).map_or(0, |row| row + 1);
+        Self { corner, east, rows, land, side_land, sides, sheet, dearest: 0, waiting: None }
     }
 
     /// The cell at a place, on a map of so many columns.
@@ -77,11 +82,9 @@ impl Tile {
         costs: &MoveCosts,
     ) -> usize {
         let (mut fallen, mut cheapest) = (0, (UNREACHED, 0));
-        vectorized!(_ => {
-            for row in (0..SIDE).filter(|&row| stale && self.land[row] != 0) {
-                sheet.0[row] = [UNREACHED; SIDE];
-            }
-        });
+        if stale {
+            vectorized!(_ => sheet.0.as_flattened_mut()[self.rows.start * SIDE..self.rows.end * SIDE].fill(UNREACHED));
+        }
         let mut lower = |(row, col): Place, cost: Cost| {
             if cost < sheet.0[row][col] {
                 sheet.0[row][col] = cost;
@@ -100,14 +103,13 @@ impl Tile {
 
     /// The greatest cost in `sheet` of a cell that is reached.
     pub fn dearest_in(&self, sheet: &Sheet) -> Cost {
+        let costs = sheet.0[self.rows.clone()].as_flattened();
         vectorized!(_ => {
-            let mut dearest = [0; SIDE];
-            for row in (0..SIDE).filter(|&row| self.land[row] != 0) {
-                for (dearest, &cost) in dearest.iter_mut().zip(&sheet.0[row]) {
-                    *dearest = if cost < UNREACHED { cost.max(*dearest) } else { *dearest };
-                }
+            let mut dearest = 0;
+            for &cost in costs {
+                dearest = dearest.max(if cost < UNREACHED { cost } else { 0 });
             }
-            dearest.into_iter().fold(0, Cost::max)
+            dearest
         })
     }
 }
