@@ -1,4 +1,4 @@
-"""Path finders: w9-pathfinding's A*, and a plain compiled search through walls."""
+"""Path finders: w9-pathfinding's A*, grid_pathfinding's jumps, and a plain search through walls."""
 
 import ctypes
 import subprocess
@@ -11,6 +11,8 @@ from w9_pathfinding.envs import DiagonalMovement, Grid
 from w9_pathfinding.pf import AStar
 
 from ..maps import Atlas, Map
+from ..results import Cost
+from . import THREADS
 
 Route = list[tuple[int, int]]
 
@@ -29,6 +31,19 @@ def a_star(land: Map) -> Callable[[NDArray[np.int64]], list[Route]]:
 def route_length(route: Route) -> float:
     """The euclidean length of a list of cells."""
     return float(np.hypot(*np.diff(route, axis=0).T).sum())
+
+
+def jump_points(
+    atlas: Atlas, land: Map, queries: NDArray[np.int64]
+) -> tuple[Cost, NDArray[np.float64]]:
+    """The time of some queries by grid_pathfinding, without its set-up, and their lengths."""
+    rows = [row.tobytes().decode() for row in np.where(land, 49, 48).astype(np.uint8)]
+    text = "\n".join([str(THREADS), " ".join(map(str, queries.ravel())), *rows])
+    manifest = Path(__file__).with_name("jump_points") / "Cargo.toml"
+    places = ["--manifest-path", str(manifest), "--target-dir", str(atlas.folder / "jump_points")]
+    output = subprocess.check_output(["cargo", "run", "-qr", *places], input=text, text=True)
+    seconds, *lengths = map(float, output.split())
+    return Cost(seconds, 0), np.array(lengths)
 
 
 def plain_cross(atlas: Atlas) -> Callable[[Map, int], int]:

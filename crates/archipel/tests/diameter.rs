@@ -186,6 +186,28 @@ fn a_globe_with_a_few_cells_of_sea_takes_few_searches() {
 }
 
 #[test]
+fn a_whole_globe_with_lakes_has_no_pair_farther_apart() {
+    for (seed, (rows, land)) in (0..).zip([(24, 0.99), (25, 0.98), (110, 0.99)]) {
+        let step = 180.0 / f64::from(rows);
+        let earth = Globe::new(6_378_137.0, 0.003, rows, step, |row| 90.0 - step * row).unwrap();
+        let metric = Metric::Euclidean(Ground::globe(earth));
+        let map = shapes::noise(rows, 2 * rows, land, 1, seed).with(Connectivity::Four, true);
+        if rows < 30 {
+            assert_exact(&map, &metric, 2);
+            continue;
+        }
+        let found = diameter(&map.islands(1), &metric).unwrap().unwrap();
+        assert_eq!(Some(&found), diameter(&map.islands(2), &metric).unwrap().as_ref());
+        let walker = Walker::new(&map, &metric);
+        assert!(same_length(walker.farthest_from(found.ends[0]).1, found.length));
+        for source in map.land().step_by(307) {
+            assert!(walker.farthest_from(source).1 <= found.length * (1.0 + 1e-10));
+        }
+        assert!(searches(&map, &metric) < 100);
+    }
+}
+
+#[test]
 fn tiny_islands_of_one_shape_keep_their_own_ends_and_lengths() {
     for map in variants(&shapes::noise(40, 50, 0.3, 1, 8)) {
         for metric in [Metric::Steps, plane(2.0, 7.0), globe(map.grid)] {

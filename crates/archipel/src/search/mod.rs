@@ -4,13 +4,13 @@
 //! parts: the [`Queue`], the rule for [`Diagonals`], and [`walk_back`]. Walks over land add whole
 //! numbers, the [`MoveCosts`].
 
-#![allow(dead_code, unused_imports)]
-
 pub(crate) mod any_angle;
 mod cost_moves;
+#[allow(dead_code, reason = "not every way to read a search has a caller")]
 mod dijkstra;
 mod directions;
 pub(crate) mod fast;
+#[allow(dead_code, reason = "not every tag has a caller")]
 mod graph;
 mod island;
 mod line;
@@ -21,8 +21,10 @@ mod queue;
 mod trace;
 
 pub(crate) use cost_moves::CostMoves;
+#[allow(unused_imports, reason = "part of the search's interface")]
 pub(crate) use dijkstra::{Reached, Search};
 pub(crate) use directions::{DIRECTIONS, Diagonals, neighbour};
+#[allow(unused_imports, reason = "part of the search's interface")]
 pub(crate) use graph::{Graph, Owner, Parent, Tag, Weight};
 pub(crate) use island::{LinkedIsland, RunCell, RunPart};
 pub(crate) use line::{Line, lines_above};

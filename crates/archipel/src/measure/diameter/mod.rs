@@ -4,6 +4,7 @@
 //! from a few ends and from the `middle` of their walks, `candidates` keeps the cells that may
 //! still be an end, and `pairs` finds the next one to search from, or proves that none is left,
 //! from the `extent` of their costs. Tiny islands are measured once for each of their `shapes`.
+//! On a whole globe, `rough` first rules out most pairs by rounded costs.
 //! Walks at any angle have a search of their own, in `any_angle`.
 
 mod any_angle;

@@ -43,7 +43,7 @@ pub struct PathFinder<L> {
     /// Whether islands never touch. Those of different classes may, and then only a search can tell.
     apart: bool,
     /// The memory of the searches that have ended, for the next ones.
-    idle: Mutex<Vec<Box<Searches>>>,
+    idle: Mutex<Vec<Searches>>,
 }
 
 type Searches = (JumpSearch, TileSearch, any_angle::Search);
@@ -107,7 +107,7 @@ impl<L: Deref<Target = Islands> + Sync> PathFinder<L> {
         })
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Box<Searches>>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Searches>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

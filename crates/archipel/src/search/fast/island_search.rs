@@ -197,16 +197,20 @@ impl IslandSearch {
         let start = |part: &RunPart| island.cell(RunCell { run: part.run, col: part.first });
         let dearest = |part: &RunPart| self.by_tiles.dearest_near(start(part));
         let likely = self.is_by_tiles().then(|| among.clone().max_by_key(dearest)).flatten();
-        for part in likely.into_iter().chain(among) {
-            self.keep_pace(island, part, &mut pace, work)?;
-            self.lines_above((island, part), [most - 1, 0], |line, first, last| {
-                let col = if line.at(last) > line.at(first) { last } else { first };
-                let (cost, cell) = (line.at(col), Some(RunCell { run: part.run, col }));
-                if cost > most || (cost == most && cell < found) {
-                    (most, found) = (cost, cell);
-                }
-            });
-        }
+        likely.into_iter().chain(among).try_for_each(
+            #[inline(always)]
+            |part| {
+                self.keep_pace(island, part, &mut pace, work)?;
+                self.lines_above((island, part), [most - 1, 0], |line, first, last| {
+                    let col = if line.at(last) > line.at(first) { last } else { first };
+                    let (cost, cell) = (line.at(col), Some(RunCell { run: part.run, col }));
+                    if cost > most || (cost == most && cell < found) {
+                        (most, found) = (cost, cell);
+                    }
+                });
+                Result::<()>::Ok(())
+            },
+        )?;
         Ok(found.map(|cell| (most, cell)))
     }
 
@@ -221,18 +225,24 @@ impl IslandSearch {
         let rows = i64::from(to.row) - i64::from(from.row);
         let cols = island.grid().col_offset(from.col, to.col);
         // Each cell goes with a multiple of its distance from the line.
-        let moves = move |(cell, aside): (RunCell, i64), each: &mut dyn FnMut(_, _)| {
-            let here = island.cell(cell);
-            island.moves(
-                cell,
-                #[inline(always)]
-                |next, (down, right)| {
-                    let aside = aside + i64::from(down) * cols - i64::from(right) * rows;
-                    each((next, aside), island.costs.of(here, (down, right)));
-                },
-            );
+        let moves = {
+            #[inline(always)]
+            move |(cell, aside): (RunCell, i64), each: &mut dyn FnMut(_, _)| {
+                let here = island.cell(cell);
+                island.moves(
+                    cell,
+                    #[inline(always)]
+                    |next, (down, right)| {
+                        let aside = aside + i64::from(down) * cols - i64::from(right) * rows;
+                        each((next, aside), island.costs.of(here, (down, right)));
+                    },
+                );
+            }
         };
-        let cost = move |(cell, _)| self.cost(island, cell);
+        let cost = {
+            #[inline(always)]
+            move |(cell, _)| self.cost(island, cell)
+        };
         walk_back((start, 0), cost, moves, |(_, aside)| aside.unsigned_abs()).map(|(cell, _)| cell)
     }
 }

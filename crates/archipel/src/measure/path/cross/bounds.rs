@@ -3,8 +3,8 @@
 //! If the cheapest way from a place costs `c` when each wall costs `p` steps more, then any way
 //! that crosses at most `k` walls takes at least `c - p·k` steps (a Lagrangian relaxation).
 //!
-//! A place costs the same from every side, so the search needs no heap and hardly a branch. That
-//! makes it some 4 times as fast as the general one.
+//! A place costs the same from every side, so the search needs no heap and hardly a branch. Such a
+//! search is some 4 times as fast as the general one on noise.
 
 use std::collections::VecDeque;
 

@@ -1,4 +1,4 @@
-//! The shortest walk between two cells of a plane: A* over jump points. On game maps it is some 20
+//! The shortest walk between two cells of a plane: A* over jump points. On game maps it is many
 //! times as fast as the general search.
 //!
 //! Time and space follow the cells that the search marks: the corners of the shore and the tiles'
