@@ -221,7 +221,7 @@ fn links_between_long_coasts_are_their_bridges_whatever_the_reach() {
                 let bridge = bridge(&two, &metric, GapRule::default()).unwrap().unwrap();
                 assert_eq!((link.gap, link.ends), (bridge.length, bridge.ends));
             }
-            for reach in [10.0, 30.0, 70.0] {
+            for reach in [10.0, 30.0, 110.0] {
                 let near: Vec<_> = all.iter().copied().filter(|link| link.gap <= reach).collect();
                 assert_eq!(within(reach).unwrap(), near);
             }

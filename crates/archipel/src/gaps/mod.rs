@@ -5,6 +5,7 @@
 //! sea, so a wide gap costs no more than a narrow one. On a projected map, where rows and columns
 //! do not settle distances, the tree holds the cells of the [`shore`] and balls round them.
 
+mod gap;
 mod groups;
 mod lanes;
 mod metric;
@@ -18,9 +19,10 @@ mod spanning;
 mod tree;
 mod within;
 
+pub(crate) use gap::{Extent, Gap, keep_least, pair};
 pub(crate) use groups::Groups;
 pub(crate) use lanes::{Bounds, limit, lowest};
-pub(crate) use metric::{Extent, Gap, GapMetric, keep_least, pair};
+pub(crate) use metric::GapMetric;
 pub(crate) use nearest::{nearest_of_each, shortest};
 pub(crate) use pairs::Pairs;
 pub(crate) use run_tree::{IslandRun, RunTree, Shore, runs_of};

@@ -62,23 +62,29 @@ fn nearest_on_outlines(projected: &Projected, cells: [Cell; 2]) -> Option<[Posit
             *corner = projected.position_in(cell, offset)?;
         }
     }
-    let mut best = (f64::INFINITY, [0.0; 3], 0, 0, 0.0);
-    for (cell, side) in (0..8).map(|index| (index / 4, index % 4)) {
-        let (start, end) = (corners[cell][side], corners[cell][(side + 1) % 4]);
-        let along: Position = from_fn(|axis| end[axis] - start[axis]);
-        let per_square = 1.0 / chord_squared(start, end).max(f64::MIN_POSITIVE);
-        for corner in corners[1 - cell] {
-            let product: f64 = (0..3).map(|axis| (corner[axis] - start[axis]) * along[axis]).sum();
-            let share = (product * per_square).clamp(0.0, 1.0);
-            let squared = chord_squared(corner, from_fn(|axis| start[axis] + share * along[axis]));
-            if squared < best.0 {
-                best = (squared, corner, cell, side, share);
+    // The nearest point of each cell's outline to a corner of the other.
+    let [first, second] = [0, 1].map(|cell| {
+        let mut best = (f64::INFINITY, [0.0; 3], 0, 0.0);
+        for side in 0..4 {
+            let (start, end) = (corners[cell][side], corners[cell][(side + 1) % 4]);
+            let along: Position = from_fn(|axis| end[axis] - start[axis]);
+            let per_square = 1.0 / chord_squared(start, end).max(f64::MIN_POSITIVE);
+            for corner in corners[1 - cell] {
+                let product: f64 =
+                    (0..3).map(|axis| (corner[axis] - start[axis]) * along[axis]).sum();
+                let share = (product * per_square).clamp(0.0, 1.0);
+                let foot = from_fn(|axis| start[axis] + share * along[axis]);
+                if chord_squared(corner, foot) < best.0 {
+                    best = (chord_squared(corner, foot), corner, side, share);
+                }
             }
         }
-    }
-    // The side itself curves away from its chord.
-    let (_, corner, cell, side, share) = best;
-    let (start, end) = (CORNERS[side], CORNERS[(side + 1) % 4]);
-    let foot = from_fn(|axis| start[axis] + share * (end[axis] - start[axis]));
-    Some([corner, projected.position_in(cells[cell], foot)?])
+        // The side itself curves away from its chord.
+        let (_, corner, side, share) = best;
+        let (start, end) = (CORNERS[side], CORNERS[(side + 1) % 4]);
+        let foot = from_fn(|axis| start[axis] + share * (end[axis] - start[axis]));
+        Some([corner, projected.position_in(cells[cell], foot)?])
+    });
+    let square = |ends: &[Position; 2]| chord_squared(ends[0], ends[1]);
+    [first?, second?].into_iter().min_by(|a, b| square(a).total_cmp(&square(b)))
 }

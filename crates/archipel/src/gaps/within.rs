@@ -20,7 +20,7 @@ const COUNT_EVERY: usize = 1 << 16;
 
 /// Beyond a reach of so many rows, islands of so many runs get subtrees of their own. Otherwise each
 /// run of a long coast would be compared with all the runs in reach on the coasts beside it.
-const FAR_ROWS: f64 = 24.0;
+const FAR_ROWS: f64 = 100.0;
 const LARGE_ISLAND: u32 = 64;
 
 /// The gap of each pair of owners up to `owners` that costs at most `reach`. Each starts from the

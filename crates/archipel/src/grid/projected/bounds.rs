@@ -71,7 +71,7 @@ impl Projected {
                 let radius = 1.02 * reaches.fold(0.0, f64::max).sqrt();
                 Some(Ball { centre, radius: radius + widen(smooth.cell_radius) })
             }
-            Patch::Rough => {
+            Patch::Rough(_) => {
                 let cells = rows.flat_map(|row| cols.clone().map(move |col| Cell::new(row, col)));
                 let ball = |cell| {
                     let centre = self.project(point(cell))?;

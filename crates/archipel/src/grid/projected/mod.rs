@@ -186,17 +186,24 @@ impl Projected {
     /// The patch that holds `cell`, and its polynomials if it has them.
     #[inline(always)]
     fn patch(&self, cell: Cell) -> (Square, Option<&Smooth>) {
+        match self.smallest(cell) {
+            (square, Patch::Smooth(smooth)) => (square, Some(smooth)),
+            (square, _) => (square, None),
+        }
+    }
+
+    #[inline(always)]
+    fn smallest(&self, cell: Cell) -> (Square, &Patch) {
         let (mut slot, mut level) = (self.largest(cell), self.level);
         loop {
             let square = Square::around(cell, level);
             match self.made(slot, square) {
-                Patch::Smooth(smooth) => return (square, Some(smooth)),
-                Patch::Rough => return (square, None),
                 Patch::Quartered(quarters) => {
                     level -= 1;
                     let quarter = 2 * (cell.row >> level & 1) + (cell.col >> level & 1);
                     slot = &quarters.patches[quarter as usize];
                 }
+                patch => return (square, patch),
             }
         }
     }

@@ -9,10 +9,10 @@ use crate::{Ball, Cell, Position, chord_squared};
 pub(super) const LEAST_LEVEL: u32 = 2;
 
 /// How far a position may miss, as a share of a cell's shortest extent.
-const TOLERANCE: f64 = 2e-5;
+const TOLERANCE: f64 = 4e-5;
 
 /// How far a cell's area or side may miss, as a share of it.
-const SIZE_TOLERANCE: f64 = 1e-4;
+const SIZE_TOLERANCE: f64 = 3e-4;
 
 /// Projections that are inverted by iteration are noisy by up to so many metres.
 const NOISE: f64 = 1e-3;
@@ -23,8 +23,8 @@ pub(crate) const MOST_NEIGHBOUR_ROWS: u32 = 6;
 pub(super) enum Patch {
     Smooth(Box<Smooth>),
     Quartered(Box<Quarters>),
-    /// Too small to cut, and with no polynomial.
-    Rough,
+    /// Too small to cut, and with no polynomial. It keeps its cells' [`Slopes::sizes`].
+    Rough(OnceLock<Box<[[f64; 3]; 1 << (2 * LEAST_LEVEL)]>>),
 }
 
 #[derive(Default)]
@@ -91,7 +91,7 @@ impl Patch {
         match Smooth::fit(square, |at| project(square.point(at))) {
             Some(smooth) => Self::Smooth(Box::new(smooth)),
             None if square.level > LEAST_LEVEL => Self::Quartered(Box::default()),
-            None => Self::Rough,
+            None => Self::Rough(OnceLock::new()),
         }
     }
 }
@@ -147,8 +147,8 @@ pub(super) struct Slopes(pub [Position; 2]);
 impl Slopes {
     /// A cell's area, its length along the row, and its length along the column.
     pub fn sizes(self) -> [f64; 3] {
-        let [[down, right], both] = [self.squares(), [self.product(); 2]];
-        [(down * right - both[0] * both[1]).max(0.0).sqrt(), right.sqrt(), down.sqrt()]
+        let [down, right] = self.squares();
+        [(down * right - self.product().powi(2)).max(0.0).sqrt(), right.sqrt(), down.sqrt()]
     }
 
     /// From a cell's centre to its farthest corner.

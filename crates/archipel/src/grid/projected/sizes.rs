@@ -2,7 +2,7 @@
 
 use std::{array::from_fn, ops::Range};
 
-use super::{Projected, patch::Slopes, point};
+use super::{Projected, patch::{Patch, Slopes}, point};
 use crate::{Cell, Position};
 
 /// Indices into [`Slopes::sizes`].
@@ -13,37 +13,41 @@ const HEIGHT: usize = 2;
 impl Projected {
     /// The area of a cell in square metres, which is 0 off the Earth.
     pub fn area(&self, cell: Cell) -> f64 {
-        self.size_at(AREA, point(cell), [0.0; 2])
+        self.sizes(cell)[AREA]
     }
 
     /// The area of some cells of a row, in whole `quantum`s. The areas of two stretches of a row
     /// add up to exactly that of both.
     pub(crate) fn area_along(&self, row: u32, cols: Range<u32>, quantum: f64) -> u128 {
-        self.sum(AREA, row, 0.0, cols, quantum)
+        self.sum(AREA, row, 0.0, cols, quantum, |col| self.area(Cell::new(row, col)))
     }
 
     /// Likewise the length of their top sides. `row` may be the one after the last.
     pub(crate) fn top_along(&self, row: u32, cols: Range<u32>, quantum: f64) -> u128 {
         let within = row.min(self.rows - 1);
-        self.sum(WIDTH, within, f64::from(row - within) - 0.5, cols, quantum)
+        let of_side = |col| self.between(WIDTH, [row.max(1) - 1, within].map(|row| Cell::new(row, col)));
+        self.sum(WIDTH, within, f64::from(row - within) - 0.5, cols, quantum, of_side)
     }
 
     /// The length of a cell's left side. It may be the cell after the last in its row.
     pub(crate) fn left_side(&self, cell: Cell) -> f64 {
-        self.size_at(HEIGHT, [cell.row.into(), f64::from(cell.col) - 0.5], [0.0, 0.5])
+        let cells = [cell.col.max(1) - 1, cell.col.min(self.cols - 1)].map(|col| Cell { col, ..cell });
+        let (square, Some(smooth)) = self.patch(cells[1]) else { return self.between(HEIGHT, cells) };
+        let [y, x] = square.local([cell.row.into(), f64::from(cell.col) - 0.5]);
+        smooth.sizes[HEIGHT].row(y).at(x)[0]
     }
 
-    /// The sum of a size over some columns, `down` from the centre of `row`.
+    /// The sum of a size over some columns, `down` from the centre of `row`. Where there is no
+    /// polynomial, `of_col` gives it.
     #[inline(always)]
-    fn sum(&self, size: usize, row: u32, down: f64, cols: Range<u32>, quantum: f64) -> u128 {
+    fn sum(&self, size: usize, row: u32, down: f64, cols: Range<u32>, quantum: f64, of_col: impl Fn(u32) -> f64) -> u128 {
         let (line, mut col, mut sum) = (f64::from(row) + down, cols.start, 0);
         while col < cols.end {
             let (square, smooth) = self.patch(Cell::new(row, col));
             let part = col..square.end().min(cols.end);
             col = part.end;
             let Some(smooth) = smooth else {
-                let of = |col: u32| self.size_at(size, [line, col.into()], [down, 0.0]) / quantum;
-                sum += part.map(|col| u128::from(of(col) as u64)).sum::<u128>();
+                sum += part.map(|col| u128::from((of_col(col) / quantum) as u64)).sum::<u128>();
                 continue;
             };
             let curve = smooth.sizes[size].row(square.local([line, 0.0])[0]);
@@ -56,15 +60,29 @@ impl Projected {
         sum
     }
 
-    /// A size at a point or, if that is off the Earth, a step `aside` to either side of it.
-    #[inline]
-    fn size_at(&self, size: usize, at: [f64; 2], aside: [f64; 2]) -> f64 {
-        if let (square, Some(smooth)) = self.patch(self.cell_at(at)) {
-            let [y, x] = square.local(at);
-            return smooth.sizes[size].row(y).at(x)[0];
+    /// The mean of a size over those of two cells that are on the Earth.
+    fn between(&self, size: usize, cells: [Cell; 2]) -> f64 {
+        let [a, b] = cells.map(|cell| self.sizes(cell)[size]);
+        if a.min(b) > 0.0 { a.midpoint(b) } else { a.max(b) }
+    }
+
+    /// A cell's sizes, which are 0 off the Earth.
+    fn sizes(&self, cell: Cell) -> [f64; 3] {
+        let (square, patch) = self.smallest(cell);
+        let (corner, side) = (square.corner, square.side());
+        match patch {
+            Patch::Smooth(smooth) => {
+                let [y, x] = square.local(point(cell));
+                smooth.sizes.each_ref().map(|size| size.row(y).at(x)[0])
+            }
+            Patch::Rough(sizes) => {
+                let nth = |index: u32| Cell::new(corner.row + index / side, corner.col + index % side);
+                let of = |index| self.slopes(point(nth(index as u32))).map_or([0.0; 3], Slopes::sizes);
+                let index = (cell.row - corner.row) * side + (cell.col - corner.col);
+                sizes.get_or_init(|| Box::new(from_fn(of)))[index as usize]
+            }
+            Patch::Quartered(_) => unreachable!("a smaller patch holds the cell"),
         }
-        let near = |side: f64| self.slopes([at[0] + side * aside[0], at[1] + side * aside[1]]);
-        [0.0, 1.0, -1.0].into_iter().find_map(near).map_or(0.0, |slopes| slopes.sizes()[size])
     }
 
     /// The position of a point of a cell that is on the Earth, even if the point itself is not.
@@ -80,16 +98,13 @@ impl Projected {
 
     /// The slopes at a point, from the projection itself.
     fn slopes(&self, at: [f64; 2]) -> Option<Slopes> {
-        const STEP: f64 = 1.0 / 4096.0;
-        let mut here = None;
-        let mut slope = |[down, right]: [f64; 2]| {
-            let ends =
-                [-STEP, STEP].map(|by| self.project([at[0] + by * down, at[1] + by * right]));
-            let span = STEP * ends.iter().flatten().count().max(1) as f64;
-            let mut or_here =
-                |end: Option<_>| end.or_else(|| *here.get_or_insert_with(|| self.project(at)));
-            let (before, after) = (or_here(ends[0])?, or_here(ends[1])?);
-            Some(from_fn(|axis| (after[axis] - before[axis]) / span))
+        const STEP: f64 = 1.0 / 16384.0;
+        let here = self.project(at)?;
+        let slope = |[down, right]: [f64; 2]| {
+            [STEP, -STEP].into_iter().find_map(|by| {
+                let there = self.project([at[0] + by * down, at[1] + by * right])?;
+                Some(from_fn(|axis| (there[axis] - here[axis]) / by))
+            })
         };
         Some(Slopes([slope([1.0, 0.0])?, slope([0.0, 1.0])?]))
     }

@@ -54,13 +54,14 @@ impl<S: Simd> Pairs<S> {
     }
 }
 
+/// The formulas for one ellipsoid.
 #[derive(Debug)]
-pub(super) struct Ellipsoid {
+pub(super) struct Arcs {
     radius: f64,
     flattening: f64,
 }
 
-impl Ellipsoid {
+impl Arcs {
     /// The squared chord, of about 41°, past which chords neither rank nor measure well enough.
     pub const FAR: f64 = 0.5;
 
@@ -76,9 +77,14 @@ impl Ellipsoid {
         along * ((1.0 - self.flattening) * (1.0 - self.flattening)) + across
     }
 
+    /// No point whose squared chord is more than so many times another's is nearer than it.
+    pub fn chord_slack(&self) -> f64 {
+        1.0 + 5.0 * self.flattening + 0.004
+    }
+
     /// The metres over the surface that squared chords of up to [`FAR`](Self::FAR) span.
     #[inline(always)]
-    pub fn arcs<S: Simd>(&self, squared: f64x8<S>) -> f64x8<S> {
+    pub fn over_chords<S: Simd>(&self, squared: f64x8<S>) -> f64x8<S> {
         // The series of 2 asin(chord / 2).
         let bend =
             ((squared * (5.0 / 7168.0) + 3.0 / 640.0) * squared + 1.0 / 24.0) * squared + 1.0;

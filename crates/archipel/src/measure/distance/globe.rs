@@ -10,25 +10,22 @@ use std::ops::{Range, RangeInclusive};
 use fearless_simd::{f64x8, prelude::*};
 
 use super::band::{Band, Bands, store};
-use super::geodesic::{Ellipsoid, Latitudes, Pairs};
-use super::monotone::{Cost, Line, OVERRUN};
+use super::geodesic::{Arcs, Latitudes, Pairs};
+use super::monotone::{Cost, Line};
+use super::row_shores::{Longitudes, RowShores};
 use crate::{Globe, Islands, Result, simd::vectorized, work::Pace};
 
 /// The cells of a [`Meridian`]'s block, and the columns that are written out together.
 const BLOCK: usize = 16;
 
-/// A haversine that puts a site out of reach, from the poles too.
-const HIDDEN: f64 = 1e100;
-
 #[derive(Debug)]
 pub(super) struct Meridians<'a> {
     land: &'a Islands,
-    ellipsoid: Ellipsoid,
+    arcs: Arcs,
     cells: Latitudes,
     sites: Latitudes,
     site_rows: Vec<u32>,
-    /// For each number of columns apart.
-    haversines: Vec<f64>,
+    longitudes: Longitudes,
     /// For each column, the sites that enclose each band's nearest: one more than the bands.
     bounds: Vec<u32>,
 }
@@ -37,22 +34,21 @@ impl<'a> Meridians<'a> {
     pub fn new(land: &'a Islands, globe: &Globe, bands: Bands) -> Result<Self> {
         let (grid, work) = (land.grid(), land.work());
         let ends = bands.count() as usize + 1;
-        work.reserve(4 * (ends as u64 + 2) * u64::from(grid.cols), "the distance map")?;
+        work.reserve(4 * (ends as u64 + 4) * u64::from(grid.cols), "the distance map")?;
         let site_rows: Vec<_> =
             (0..grid.rows).filter(|&row| !land.row(row).spans.is_empty()).collect();
-        let haversine = |apart| globe.haversine(grid.col_offset(0, apart) as f64);
         let mut meridians = Self {
             land,
-            ellipsoid: Ellipsoid::new(globe),
+            arcs: Arcs::new(globe),
             cells: Latitudes::new(globe, 0..grid.rows),
             sites: Latitudes::new(globe, site_rows.iter().copied()),
             site_rows,
-            haversines: (0..grid.cols).map(haversine).collect(),
+            longitudes: Longitudes::new(globe, grid),
             bounds: Vec::new(),
         };
         let mut bounds = vec![0; ends * grid.cols as usize];
         let strips = (0..).step_by(256).zip(bounds.chunks_mut(256 * ends));
-        work.map(strips, 2 * grid.cells(), |(first_col, bounds)| {
+        work.map(strips, grid.cells(), |(first_col, bounds)| {
             vectorized!(simd => meridians.bound_bands(simd, first_col, bands, bounds))
         })?;
         meridians.bounds = bounds;
@@ -77,12 +73,12 @@ impl<'a> Meridians<'a> {
         for (col, out) in (first_col..).zip(out.chunks_exact_mut(count + 1)) {
             pace.step(last_site + 1, self.land.work())?;
             if count > 1 {
-                shores.look_from(col, 0..=last_site);
+                shores.rows.look_from(simd, col, 0..last_site + 1, false);
                 let near = shores.meridian::<false>();
                 near.bracket(simd, 0, height, &mut bounds);
                 let mut far = false;
                 for (seam, &site) in bounds[..count].iter().enumerate().skip(1) {
-                    far |= near.to_sites(simd, seam * height, site)[0] > Ellipsoid::FAR;
+                    far |= near.to_sites(simd, seam * height, site)[0] > Arcs::FAR;
                 }
                 if far {
                     shores.meridian::<true>().bracket(simd, 0, height, &mut bounds);
@@ -119,11 +115,12 @@ impl<'a> Meridians<'a> {
         let mut strip = vec![[[0; BLOCK]; 2]; blocks * BLOCK];
         let mut pace = Pace::default();
         for first_col in (0..cols).step_by(BLOCK) {
-            pace.step(BLOCK * (band.rows.len() + shores.islands.len()), self.land.work())?;
+            pace.step(BLOCK * (band.rows.len() + shores.rows.islands.len()), self.land.work())?;
             let count = BLOCK.min(cols - first_col);
             for lane in 0..count {
                 let sites = sites_of(first_col + lane);
-                shores.look_from((first_col + lane) as u32, sites.clone());
+                let own = sites.start() - shores.first_site..sites.end() + 1 - shores.first_site;
+                shores.rows.look_from(simd, (first_col + lane) as u32, own, column.with_islands);
                 column.measure(simd, &shores, sites, &mut strip, lane);
             }
             for (row, [distances, islands]) in strip[..band.rows.len()].iter().enumerate() {
@@ -157,8 +154,8 @@ impl Column {
         strip: &mut [[[u32; BLOCK]; 2]],
         lane: usize,
     ) {
-        let (near, far) = (shores.meridian::<false>(), shores.meridian::<true>());
-        let ellipsoid = &shores.of.ellipsoid;
+        let (near, mut far) = (shores.meridian::<false>(), shores.meridian::<true>());
+        let arcs = &shores.of.arcs;
         for bounds in &mut self.bounds {
             bounds.fill(sites.end() - shores.first_site);
             bounds[0] = sites.start() - shores.first_site;
@@ -170,23 +167,25 @@ impl Column {
             let first = self.rows.start + i * BLOCK;
             let sites = near_bounds[i]..=near_bounds[i + 1];
             let chords = near.least(simd, first, sites.clone());
-            let mut lengths = [ellipsoid.arcs(chords[0]), ellipsoid.arcs(chords[1])];
+            let mut lengths = [arcs.over_chords(chords[0]), arcs.over_chords(chords[1])];
             let mut islands = chords;
             if self.with_islands {
-                islands = near.lowest_island(simd, first, sites, &shores.islands, chords);
+                islands = near.lowest_island(simd, first, sites, &shores.rows.islands, chords);
             }
-            if chords[0].max(chords[1]).simd_gt(Ellipsoid::FAR).any_true() {
+            if chords[0].max(chords[1]).simd_gt(Arcs::FAR).any_true() {
                 if !std::mem::replace(&mut far_is_bracketed, true) {
                     far.bracket(simd, self.rows.start, BLOCK, far_bounds);
                 }
                 let sites = far_bounds[i]..=far_bounds[i + 1];
+                (chords[0] * arcs.chord_slack()).store_slice(&mut far.1[..8]);
+                (chords[1] * arcs.chord_slack()).store_slice(&mut far.1[8..]);
                 let geodesics = far.least(simd, first, sites.clone());
                 let mut far_islands = islands;
                 if self.with_islands {
-                    far_islands = far.lowest_island(simd, first, sites, &shores.islands, geodesics);
+                    far_islands = far.lowest_island(simd, first, sites, &shores.rows.islands, geodesics);
                 }
                 for half in 0..2 {
-                    let is_far = chords[half].simd_gt(Ellipsoid::FAR);
+                    let is_far = chords[half].simd_gt(Arcs::FAR);
                     lengths[half] = is_far.select(geodesics[half], lengths[half]);
                     islands[half] = is_far.select(far_islands[half], islands[half]);
                 }
@@ -202,107 +201,34 @@ impl Column {
     }
 }
 
-/// The nearest land in each of some rows, as seen from a column that moves east.
+/// The nearest land in the rows of some sites.
 struct Shores<'a> {
     of: &'a Meridians<'a>,
-    /// The site that the lists below start with.
     first_site: usize,
-    stretches: Vec<Stretch>,
-    haversines: Vec<f64>,
-    islands: Vec<u32>,
-}
-
-/// A run of land and the sea after it, up to the column `end`.
-#[derive(Clone, Copy, Default)]
-struct Stretch {
-    end: u32,
-    /// The land cells met first going west and going east from its sea, right round the globe.
-    shores: [u32; 2],
-    islands: [u32; 2],
-    /// Where its land ends.
-    sea: u32,
-    /// The run after it.
-    next_run: u32,
+    rows: RowShores<'a>,
 }
 
 impl<'a> Shores<'a> {
     fn new(of: &'a Meridians<'a>, sites: RangeInclusive<usize>) -> Self {
-        let count = sites.end() - sites.start() + 1;
-        Self {
-            of,
-            first_site: *sites.start(),
-            stretches: vec![Stretch::default(); count],
-            haversines: vec![0.0; count + OVERRUN],
-            islands: vec![0; count],
-        }
-    }
-
-    /// Brings `sites` up to date for `col`, and hides the few after them.
-    #[inline(always)]
-    fn look_from(&mut self, col: u32, sites: RangeInclusive<usize>) {
-        let own = sites.start() - self.first_site..sites.end() + 1 - self.first_site;
-        self.haversines[own.end..][..BLOCK].fill(HIDDEN);
-        let nearest = self.haversines[own.clone()].iter_mut().zip(&mut self.islands[own.clone()]);
-        let rows = self.stretches[own].iter_mut().zip(&self.of.site_rows[sites]);
-        for ((stretch, &row), (haversine, island)) in rows.zip(nearest) {
-            if col >= stretch.end {
-                *stretch = self.of.stretch_at(row, col, stretch.next_run as usize);
-            }
-            (*haversine, *island) = (0.0, stretch.islands[0]);
-            if col >= stretch.sea {
-                let (west, east) = (self.of.way(col, stretch, 0), self.of.way(col, stretch, 1));
-                (*haversine, *island) = nearer(west, east);
-            }
-        }
+        let first_site = *sites.start();
+        Self { of, first_site, rows: RowShores::new(of.land, &of.longitudes, &of.site_rows[sites]) }
     }
 
     #[inline(always)]
     fn meridian<const FAR: bool>(&self) -> Meridian<'_, FAR> {
-        Meridian(self)
+        Meridian(self, [f64::INFINITY; BLOCK])
     }
 }
 
-#[inline(always)]
-fn nearer(a: (f64, u32), b: (f64, u32)) -> (f64, u32) {
-    let b_wins = (b.0 < a.0) | ((b.0 == a.0) & (b.1 < a.1));
-    std::hint::select_unpredictable(b_wins, b, a)
-}
-
-impl Meridians<'_> {
-    /// The stretch of `row` that holds `col`. No run before `skip` starts after `col`.
-    fn stretch_at(&self, row: u32, col: u32, skip: usize) -> Stretch {
-        let runs = self.land.row(row);
-        let (spans, count) = (runs.spans, runs.spans.len());
-        let next = match spans.get(skip + 1) {
-            Some(span) if spans[skip].start <= col && col < span.start => skip + 1,
-            _ => skip + spans[skip..].partition_point(|span| span.start <= col),
-        };
-        let west = next.checked_sub(1).unwrap_or(count - 1);
-        let east = if next == count { 0 } else { next };
-        Stretch {
-            end: if next == count { u32::MAX } else { spans[next].start },
-            shores: [spans[west].end - 1, spans[east].start],
-            islands: [runs.islands[west], runs.islands[east]],
-            sea: if next == 0 { 0 } else { spans[west].end },
-            next_run: next as u32,
-        }
-    }
-
-    /// The haversine from `col` to one shore of a stretch, and that shore's island.
-    #[inline(always)]
-    fn way(&self, col: u32, stretch: &Stretch, side: usize) -> (f64, u32) {
-        (self.haversines[col.abs_diff(stretch.shores[side]) as usize], stretch.islands[side])
-    }
-}
-
-/// A column as a line. Its costs are squared chords or, if `FAR`, geodesics.
-struct Meridian<'a, const FAR: bool>(&'a Shores<'a>);
+/// A column as a line. Its costs are squared chords or, if `FAR`, geodesics. Those are dear, so a
+/// block skips the sites whose squared chords to all its cells are above the ones given.
+struct Meridian<'a, const FAR: bool>(&'a Shores<'a>, [f64; BLOCK]);
 
 impl<const FAR: bool> Meridian<'_, FAR> {
     #[inline(always)]
     fn cost<S: Simd>(&self, pairs: Pairs<S>) -> f64x8<S> {
-        let ellipsoid = &self.0.of.ellipsoid;
-        if FAR { ellipsoid.geodesics(pairs) } else { ellipsoid.squared_chords(pairs) }
+        let arcs = &self.0.of.arcs;
+        if FAR { arcs.geodesics(pairs) } else { arcs.squared_chords(pairs) }
     }
 }
 
@@ -312,12 +238,32 @@ impl<S: Simd, const FAR: bool> Line<S> for Meridian<'_, FAR> {
 
     #[inline(always)]
     fn to_sites(&self, simd: S, cell: usize, first_site: usize) -> f64x8<S> {
-        let Shores { of, haversines, .. } = self.0;
+        let Shores { of, rows: RowShores { haversines, .. }, .. } = self.0;
         self.cost(Pairs {
             from: of.cells.one(simd, cell),
             to: of.sites.consecutive(simd, self.0.first_site + first_site),
             haversine: f64x8::from_slice(simd, &haversines[first_site..first_site + 8]),
         })
+    }
+
+    #[inline(always)]
+    fn shortlist(&self, simd: S, cell: usize, sites: RangeInclusive<usize>) -> RangeInclusive<usize> {
+        let (near, (mut first, mut last)) = (self.0.meridian::<false>(), sites.clone().into_inner());
+        if !FAR || last - first < 8 {
+            return sites;
+        }
+        let mut least = near.to_sites(simd, cell, last - 7);
+        for site in (first..last - 7).step_by(8) {
+            least = least.min(near.to_sites(simd, cell, site));
+        }
+        let most = least.reduce_min() * self.0.of.arcs.chord_slack();
+        while last - first >= 8 && near.to_sites(simd, cell, first).simd_gt(most).all_true() {
+            first += 8;
+        }
+        while last - first >= 8 && near.to_sites(simd, cell, last - 7).simd_gt(most).all_true() {
+            last -= 8;
+        }
+        first..=last
     }
 
     #[inline(always)]
@@ -328,15 +274,20 @@ impl<S: Simd, const FAR: bool> Line<S> for Meridian<'_, FAR> {
         sites: RangeInclusive<usize>,
         mut visit: impl FnMut([f64x8<S>; 2]),
     ) {
-        let Shores { of, haversines, first_site, .. } = self.0;
+        let Shores { of, first_site, rows: RowShores { haversines, .. } } = self.0;
         let cells =
             [of.cells.consecutive(simd, first_cell), of.cells.consecutive(simd, first_cell + 8)];
         for (site, &haversine) in (first_site + sites.start()..).zip(&haversines[sites]) {
             let (to, haversine) = (of.sites.one(simd, site), f64x8::splat(simd, haversine));
-            visit([
-                self.cost(Pairs { from: cells[0], to, haversine }),
-                self.cost(Pairs { from: cells[1], to, haversine }),
-            ]);
+            let pairs = [Pairs { from: cells[0], to, haversine }, Pairs { from: cells[1], to, haversine }];
+            let is_skipped = FAR
+                && (of.arcs.squared_chords(pairs[0]).simd_gt(f64x8::from_slice(simd, &self.1[..8]))
+                    & of.arcs.squared_chords(pairs[1]).simd_gt(f64x8::from_slice(simd, &self.1[8..])))
+                .all_true();
+            visit(match is_skipped {
+                true => [f64x8::splat(simd, f64::INFINITY); 2],
+                false => [self.cost(pairs[0]), self.cost(pairs[1])],
+            });
         }
     }
 }

@@ -8,6 +8,7 @@ mod globe;
 mod inside;
 mod monotone;
 mod plane;
+mod row_shores;
 mod shore;
 mod sites;
 mod sweep;

@@ -73,10 +73,16 @@ pub(super) trait Line<S: Simd> {
         visit: impl FnMut([Self::Costs; 2]),
     );
 
+    /// Those of `sites` that may be nearest to `cell`, where that is cheaper to tell than which is.
+    #[inline(always)]
+    fn shortlist(&self, _simd: S, _cell: usize, sites: RangeInclusive<usize>) -> RangeInclusive<usize> {
+        sites
+    }
+
     /// The first of `sites` that is nearest to `cell`.
     #[inline(always)]
     fn first_nearest(&self, simd: S, cell: usize, sites: RangeInclusive<usize>) -> usize {
-        let (first, last) = sites.into_inner();
+        let (first, last) = self.shortlist(simd, cell, sites).into_inner();
         if first == last {
             return first;
         }

@@ -74,6 +74,19 @@ fn stretch<S: Simd>(
     }
 }
 
+/// The one owner of all the cells on land, or 0 if there are several.
+#[inline(always)]
+fn sole_owner<S: Simd>(simd: S, blocks: &[Block]) -> u32 {
+    // Less one, 0 is the greatest of all.
+    let (mut lowest, mut highest) = (u32x16::splat(simd, u32::MAX), u32x16::splat(simd, 0));
+    for block in blocks {
+        let owners = u32x16::from_slice(simd, &block.owners);
+        (lowest, highest) = (lowest.min(owners + u32::MAX), highest.max(owners));
+    }
+    let highest = highest.reduce_max();
+    if lowest.reduce_min().wrapping_add(1) == highest { highest } else { 0 }
+}
+
 impl Block {
     #[inline(always)]
     pub fn stretch<S: Simd>(&mut self, simd: S, direction: [f32; 3], by: f32) {
@@ -246,20 +259,26 @@ impl Sites {
             return;
         }
         let Some(spread) = Spread::of(simd, blocks) else { return };
-        // A cell may take one of two rivals with different owners.
-        let rival = self.nearest(simd, spread.middle, 0);
-        let other = match self.owners[rival] {
-            owner if inside && owner != SEA => {
-                Some(self.point(self.nearest(simd, spread.middle, owner)))
+        // Cells of one owner skip its sites. Among several, each may take one of two rivals.
+        let own = if inside { sole_owner(simd, blocks) } else { 0 };
+        let rival = self.nearest(simd, spread.middle, own);
+        let (skipped, other) = match self.owners[rival] {
+            owner if inside && own == 0 && owner != SEA => {
+                (owner, Some(self.point(self.nearest(simd, spread.middle, owner))))
             }
-            _ => None,
+            _ => (own, None),
         };
         let rival = self.point(rival);
         for first in (0..self.len).step_by(16) {
             let sites = load(simd, &self.axes, first);
             let mut left = spread.may_beat(sites, rival);
-            if let Some(other) = other {
-                left |= spread.may_beat(sites, other);
+            if inside {
+                let owners = u32x16::from_slice(simd, &self.owners[first..first + 16]);
+                let others = !owners.simd_eq(skipped).to_bitmask();
+                left = match other {
+                    Some(other) => left | (spread.may_beat(sites, other) & others),
+                    None => left & others,
+                };
             }
             for lane in ones(left & ((1 << (self.len - first).min(16)) - 1)) {
                 visit(first + lane as usize);
