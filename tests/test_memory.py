@@ -44,6 +44,7 @@ for spare in 0, 4, 12, 24, 48, 96, 400, 3000:
         "links(cover, within=2)",
         "links(noise, spanning=True)",
         "nearest(noise, cell_size=(1, 2))",
+        "distance(cover, inside=True, cell_size=2)",
         "path(noise, metric='euclidean')",
         "path(noise, cross=3)",
     ],

@@ -142,10 +142,11 @@ impl Atlas {
     pub fn island_table(&self, findings: &Findings) -> Result<Table> {
         let (Tiling { metric, work, .. }, gap_metric) = (&self.tiling, self.tiling.gap_metric()?);
         let mut table = Table::of_shapes(&self.numbering, &self.shapes()?, metric, work)?;
-        let link = |gap: Option<_>| Some(Link::of(&gap?, &gap_metric));
+        let note = self.groups().refusal();
+        let link = |gap: Option<_>| Some(Link::of(&gap.filter(|_| note.is_none())?, &gap_metric));
         let nearest: Vec<_> = findings.of_each(self.count()).into_iter().map(link).collect();
         table.add_nearest(&self.numbering, &nearest, work)?;
-        Ok(Table { note: self.groups().refusal(), ..table })
+        Ok(Table { note, ..table })
     }
 
     /// What [`shapes`](crate::shapes) gives.

@@ -2,7 +2,11 @@
 
 use std::{array::from_fn, ops::Range};
 
-use super::{Projected, patch::{Patch, Slopes}, point};
+use super::{
+    Projected,
+    patch::{Patch, Slopes},
+    point,
+};
 use crate::{Cell, Position};
 
 /// Indices into [`Slopes::sizes`].
@@ -25,14 +29,18 @@ impl Projected {
     /// Likewise the length of their top sides. `row` may be the one after the last.
     pub(crate) fn top_along(&self, row: u32, cols: Range<u32>, quantum: f64) -> u128 {
         let within = row.min(self.rows - 1);
-        let of_side = |col| self.between(WIDTH, [row.max(1) - 1, within].map(|row| Cell::new(row, col)));
+        let of_side =
+            |col| self.between(WIDTH, [row.max(1) - 1, within].map(|row| Cell::new(row, col)));
         self.sum(WIDTH, within, f64::from(row - within) - 0.5, cols, quantum, of_side)
     }
 
     /// The length of a cell's left side. It may be the cell after the last in its row.
     pub(crate) fn left_side(&self, cell: Cell) -> f64 {
-        let cells = [cell.col.max(1) - 1, cell.col.min(self.cols - 1)].map(|col| Cell { col, ..cell });
-        let (square, Some(smooth)) = self.patch(cells[1]) else { return self.between(HEIGHT, cells) };
+        let cells =
+            [cell.col.max(1) - 1, cell.col.min(self.cols - 1)].map(|col| Cell { col, ..cell });
+        let (square, Some(smooth)) = self.patch(cells[1]) else {
+            return self.between(HEIGHT, cells);
+        };
         let [y, x] = square.local([cell.row.into(), f64::from(cell.col) - 0.5]);
         smooth.sizes[HEIGHT].row(y).at(x)[0]
     }
@@ -40,7 +48,15 @@ impl Projected {
     /// The sum of a size over some columns, `down` from the centre of `row`. Where there is no
     /// polynomial, `of_col` gives it.
     #[inline(always)]
-    fn sum(&self, size: usize, row: u32, down: f64, cols: Range<u32>, quantum: f64, of_col: impl Fn(u32) -> f64) -> u128 {
+    fn sum(
+        &self,
+        size: usize,
+        row: u32,
+        down: f64,
+        cols: Range<u32>,
+        quantum: f64,
+        of_col: impl Fn(u32) -> f64,
+    ) -> u128 {
         let (line, mut col, mut sum) = (f64::from(row) + down, cols.start, 0);
         while col < cols.end {
             let (square, smooth) = self.patch(Cell::new(row, col));
@@ -76,8 +92,10 @@ impl Projected {
                 smooth.sizes.each_ref().map(|size| size.row(y).at(x)[0])
             }
             Patch::Rough(sizes) => {
-                let nth = |index: u32| Cell::new(corner.row + index / side, corner.col + index % side);
-                let of = |index| self.slopes(point(nth(index as u32))).map_or([0.0; 3], Slopes::sizes);
+                let nth =
+                    |index: u32| Cell::new(corner.row + index / side, corner.col + index % side);
+                let of =
+                    |index| self.slopes(point(nth(index as u32))).map_or([0.0; 3], Slopes::sizes);
                 let index = (cell.row - corner.row) * side + (cell.col - corner.col);
                 sizes.get_or_init(|| Box::new(from_fn(of)))[index as usize]
             }

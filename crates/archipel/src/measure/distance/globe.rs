@@ -182,7 +182,8 @@ impl Column {
                 let geodesics = far.least(simd, first, sites.clone());
                 let mut far_islands = islands;
                 if self.with_islands {
-                    far_islands = far.lowest_island(simd, first, sites, &shores.rows.islands, geodesics);
+                    far_islands =
+                        far.lowest_island(simd, first, sites, &shores.rows.islands, geodesics);
                 }
                 for half in 0..2 {
                     let is_far = chords[half].simd_gt(Arcs::FAR);
@@ -247,8 +248,14 @@ impl<S: Simd, const FAR: bool> Line<S> for Meridian<'_, FAR> {
     }
 
     #[inline(always)]
-    fn shortlist(&self, simd: S, cell: usize, sites: RangeInclusive<usize>) -> RangeInclusive<usize> {
-        let (near, (mut first, mut last)) = (self.0.meridian::<false>(), sites.clone().into_inner());
+    fn shortlist(
+        &self,
+        simd: S,
+        cell: usize,
+        sites: RangeInclusive<usize>,
+    ) -> RangeInclusive<usize> {
+        let (near, (mut first, mut last)) =
+            (self.0.meridian::<false>(), sites.clone().into_inner());
         if !FAR || last - first < 8 {
             return sites;
         }
@@ -279,10 +286,16 @@ impl<S: Simd, const FAR: bool> Line<S> for Meridian<'_, FAR> {
             [of.cells.consecutive(simd, first_cell), of.cells.consecutive(simd, first_cell + 8)];
         for (site, &haversine) in (first_site + sites.start()..).zip(&haversines[sites]) {
             let (to, haversine) = (of.sites.one(simd, site), f64x8::splat(simd, haversine));
-            let pairs = [Pairs { from: cells[0], to, haversine }, Pairs { from: cells[1], to, haversine }];
+            let pairs =
+                [Pairs { from: cells[0], to, haversine }, Pairs { from: cells[1], to, haversine }];
             let is_skipped = FAR
-                && (of.arcs.squared_chords(pairs[0]).simd_gt(f64x8::from_slice(simd, &self.1[..8]))
-                    & of.arcs.squared_chords(pairs[1]).simd_gt(f64x8::from_slice(simd, &self.1[8..])))
+                && (of
+                    .arcs
+                    .squared_chords(pairs[0])
+                    .simd_gt(f64x8::from_slice(simd, &self.1[..8]))
+                    & of.arcs
+                        .squared_chords(pairs[1])
+                        .simd_gt(f64x8::from_slice(simd, &self.1[8..])))
                 .all_true();
             visit(match is_skipped {
                 true => [f64x8::splat(simd, f64::INFINITY); 2],

@@ -75,7 +75,12 @@ pub(super) trait Line<S: Simd> {
 
     /// Those of `sites` that may be nearest to `cell`, where that is cheaper to tell than which is.
     #[inline(always)]
-    fn shortlist(&self, _simd: S, _cell: usize, sites: RangeInclusive<usize>) -> RangeInclusive<usize> {
+    fn shortlist(
+        &self,
+        _simd: S,
+        _cell: usize,
+        sites: RangeInclusive<usize>,
+    ) -> RangeInclusive<usize> {
         sites
     }
 

@@ -20,7 +20,8 @@ pub(super) struct Longitudes {
 
 impl Longitudes {
     pub fn new(globe: &Globe, grid: Grid) -> Self {
-        let half = |cols: u32| (0.5 * f64::from(cols) * globe.column_degrees()).to_radians().sin_cos();
+        let half =
+            |cols: u32| (0.5 * f64::from(cols) * globe.column_degrees()).to_radians().sin_cos();
         let round = if grid.wrap && !globe.repeats_a_column(grid) { grid.cols } else { 0 };
         Self { halves: (0..grid.cols).map(half).collect(), round: half(round) }
     }
@@ -80,7 +81,13 @@ impl<'a> RowShores<'a> {
 
     /// Brings some of the rows up to date for `col`, and hides the few after them.
     #[inline(always)]
-    pub fn look_from<S: Simd>(&mut self, simd: S, col: u32, sites: Range<usize>, with_islands: bool) {
+    pub fn look_from<S: Simd>(
+        &mut self,
+        simd: S,
+        col: u32,
+        sites: Range<usize>,
+        with_islands: bool,
+    ) {
         for first in sites.clone().step_by(16) {
             let passed = u32x16::from_slice(simd, &self.sea_ends[first..first + 16]).simd_le(col);
             for lane in ones(passed.to_bitmask()) {
@@ -95,11 +102,14 @@ impl<'a> RowShores<'a> {
                     - f64x8::from_slice(simd, &shores.cosines[lanes.clone()]) * sine;
                 *way = apart * apart;
             }
-            let at_sea = u32x8::from_slice(simd, &self.run_ends[lanes.clone()]).simd_le(col).to_bitmask();
-            let nearest = mask64x8::from_bitmask(simd, at_sea).select(ways[0].min(ways[1]), f64x8::splat(simd, 0.0));
+            let at_sea =
+                u32x8::from_slice(simd, &self.run_ends[lanes.clone()]).simd_le(col).to_bitmask();
+            let nearest = mask64x8::from_bitmask(simd, at_sea)
+                .select(ways[0].min(ways[1]), f64x8::splat(simd, 0.0));
             nearest.store_slice(&mut self.haversines[lanes.clone()]);
             if with_islands {
-                let is_east = mask32x8::from_bitmask(simd, at_sea & ways[1].simd_lt(ways[0]).to_bitmask());
+                let is_east =
+                    mask32x8::from_bitmask(simd, at_sea & ways[1].simd_lt(ways[0]).to_bitmask());
                 let west = u32x8::from_slice(simd, &self.shores[0].islands[lanes.clone()]);
                 let east = u32x8::from_slice(simd, &self.shores[1].islands[lanes.clone()]);
                 is_east.select(east, west).store_slice(&mut self.islands[lanes]);
@@ -117,7 +127,8 @@ impl<'a> RowShores<'a> {
             Some(span) if spans[skip].start <= col && col < span.start => skip + 1,
             _ => skip + spans[skip..].partition_point(|span| span.start <= col),
         };
-        let (west, east) = (next.checked_sub(1).unwrap_or(count - 1), if next == count { 0 } else { next });
+        let (west, east) =
+            (next.checked_sub(1).unwrap_or(count - 1), if next == count { 0 } else { next });
         self.run_ends[site] = if next == 0 { 0 } else { spans[west].end };
         self.sea_ends[site] = if next == count { u32::MAX } else { spans[next].start };
         self.next_runs[site] = next as u32;
