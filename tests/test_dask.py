@@ -36,6 +36,7 @@ def assert_same_results(chunked, whole, within=4, **options):
     assert count == expected_count
     assert archipel.bridge(chunked, **options) == archipel.bridge(whole, **options)
     assert_same_tables(archipel.islands(chunked, **options), archipel.islands(whole, **options))
+    assert_same_tables(*(archipel.links(map, spanning=True, **options) for map in (chunked, whole)))
     assert_same_tables(
         archipel.links(chunked, within=within, **options),
         archipel.links(whole, within=within, **options),
@@ -65,6 +66,59 @@ def test_few_islands_far_apart(land):
     assert_same_results(da.from_array(cells, 12), cells, within=100)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"objects": True},
+        {"objects": True, "min_area": 25, "wrap": True},
+        {"min_area": "3cells", "cell_size": (2, 3)},
+        {"min_area": 2, "land": [1, 2, 9]},
+        {"clearance": 1.2, "land": "0..8"},
+    ],
+)
+def test_objects_and_selection(options):
+    whole = noise((30, 41), 0.25, classes=12)
+    assert_same_results(da.from_array(whole, (11, 14)), whole, **options)
+
+
+def test_very_many_classes():
+    whole = np.random.default_rng(1).integers(0, 400, (40, 50))
+    whole[::3] = 7
+    assert_same_results(da.from_array(whole, (15, 20)), whole, within=30)
+
+
+@pytest.mark.parametrize("density", [0.002, 0.3])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"connectivity": 8, "wrap": True}, {"cell_size": (3, 1)}, {"objects": True, "min_area": 2}],
+)
+def test_distances(density, options):
+    whole = noise((90, 50), density, classes=3)
+    chunked = da.from_array(whole, (13, 20))
+    for got, expected in zip(
+        (archipel.distance(chunked, **options), *archipel.nearest(chunked, **options)),
+        (archipel.distance(whole, **options), *archipel.nearest(whole, **options)),
+        strict=True,
+    ):
+        assert got.chunks == chunked.chunks
+        np.testing.assert_array_equal(got.compute(), expected, strict=True)
+
+
+def test_distances_on_the_globe():
+    places = {"lat": np.arange(88.5, -90, -3), "lon": np.arange(0, 360, 6)}
+    whole = xarray.DataArray(noise((60, 60), 0.01), places)
+    got = archipel.distance(whole.chunk(7))
+    np.testing.assert_allclose(got.compute(), archipel.distance(whole), rtol=1e-3)
+
+
+@pytest.mark.parametrize("options", [{}, {"connectivity": 26, "spacing": (3, 1, 2), "objects": True}])
+def test_volumes(options):
+    whole = noise((9, 14, 17), 0.2, classes=3)
+    assert_same_results(da.from_array(whole, (4, 6, 7)), whole, **options)
+    with pytest.raises(ValueError, match="volume=True"):
+        archipel.label(da.zeros((20, 20, 3)))
+
+
 def test_masked_chunks():
     cells = np.ma.masked_equal(noise((20, 20), 0.7, classes=2), 2)
     assert_same_results(da.from_array(cells, 6), cells)
@@ -86,12 +140,11 @@ def test_an_empty_array_has_no_islands():
     "call",
     [
         archipel.diameter,
-        archipel.distance,
-        archipel.nearest,
+        lambda cells: archipel.distance(cells, inside=True),
         archipel.path,
         lambda cells: archipel.path_lengths(cells, [(0, 0)], [(0, 0)]),
         lambda cells: archipel.islands(cells, diameter=True),
-        lambda cells: archipel.links(cells, spanning=True),
+        lambda cells: archipel.links(cells, spanning=True, cost="*:1"),
     ],
 )
 def test_other_functions_refuse_without_loading(call):

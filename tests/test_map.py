@@ -75,6 +75,16 @@ def test_tables_know_their_unit():
     assert pickle.loads(pickle.dumps(table)).unit == table.to_pandas().attrs["unit"] == "m"
 
 
+def test_tables_go_to_geopandas_with_their_shapes():
+    islands = archipel.islands("examples/cover.tif", land=[41, 42, 43]).to_geopandas()
+    assert islands.crs == rioxarray.open_rasterio("examples/cover.tif").rio.crs
+    np.testing.assert_allclose(islands.geometry.area, islands["area"])
+    links = archipel.links("examples/cover.tif", land=[41, 42, 43], within=200).to_geopandas()
+    np.testing.assert_allclose(links.geometry.length, links["gap"])
+    routes = archipel.links([[1, 2, 1], [0, 0, 0]], land=1, spanning=True, cost="2:99,*:1")
+    assert routes.to_geopandas().geometry.length[0] == pytest.approx(routes["length"][0])
+
+
 @pytest.mark.parametrize("keep", [lambda map: map, archipel.Map])
 def test_a_data_array_gives_data_arrays_that_are_still_in_metres(keep):
     korea = rioxarray.open_rasterio(KOREA).rio.write_nodata(255)
