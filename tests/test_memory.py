@@ -47,6 +47,11 @@ for spare in 0, 4, 12, 24, 48, 96, 400, 3000:
         "distance(cover, inside=True, cell_size=2)",
         "path(noise, metric='euclidean')",
         "path(noise, cross=3)",
+        "diameter(noise, metric='any-angle')",
+        "links(noise, cost={'*': 2}, spanning=True)",
+        "nearest(noise, cost=cover)",
+        "islands(noise, outlines=True)",
+        "islands(noise.reshape(49, 100, 100))",
     ],
 )
 def test_python_raises_and_goes_on(call):

@@ -13,13 +13,17 @@ AGAINST_PEERS = (
     "nearest",
     "paths",
     "cross",
+    "costs",
+    "network",
+    "outlines",
+    "any_angle",
+    "volumes",
     "readers",
 )
 """The jobs in the chart."""
 
 NAMES = (
     *AGAINST_PEERS,
-    "network",
     "diameters",
     "contest",
     "earth",

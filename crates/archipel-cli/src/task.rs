@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use archipel::{Grouping, Metric, Result, Surface, Work};
+use archipel::{Connectivity, Grouping, Metric, Result, Surface, Work};
 use archipel_io::write::{Destination, OutputFile, Outputs};
 use archipel_io::{Georeference, Input, Map, Request, Settings};
 
@@ -55,7 +55,7 @@ impl<'a> Task<'a> {
         Ok(map)
     }
 
-    /// Sums up the answer, and says what a map of the Earth was measured on.
+    /// Sums up the answer, with the connectivity and what a map of the Earth was measured on.
     pub fn summarize(&self, map: &Map, summary: &str) {
         let is_projected = map.georeference().is_some_and(Georeference::is_projected)
             && map.frame().cell_size().is_none();
@@ -67,7 +67,13 @@ impl<'a> Task<'a> {
                 _ => " Measured on the ellipsoid.",
             },
         };
-        self.console.note(format_args!("{summary}{surface}"));
+        let neighbours = match (map.islands().grid().connectivity, map.volume()) {
+            (Connectivity::Four, None) => 4,
+            (Connectivity::Eight, None) => 8,
+            (Connectivity::Four, Some(_)) => 6,
+            (Connectivity::Eight, Some(_)) => 26,
+        };
+        self.console.note(format_args!("{summary} Connectivity {neighbours}.{surface}"));
     }
 
     /// Starts a planned file. Until the commit, Ctrl-C removes it before ending the process.

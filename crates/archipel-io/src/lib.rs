@@ -15,35 +15,24 @@
 //! # Ok::<(), archipel_io::Error>(())
 //! ```
 
-mod costs;
 pub mod draw;
 mod error;
-mod extent;
-mod frame;
 pub mod geometry;
 mod georef;
-mod job;
 mod map;
 mod note;
-mod quantity;
+mod options;
 mod read;
 pub mod request;
-mod settings;
-mod volume;
 pub mod write;
 
-pub use costs::{COST_UNIT, CostSpec};
 pub use error::{Error, Result};
-pub use frame::{Frame, Layout};
 pub use georef::{Georeference, LonLat};
-pub use job::{Job, Lengths};
-pub use map::Map;
+pub use map::*;
 pub use note::Note;
-pub use quantity::{Area, Length, Quantity, Unit};
+pub use options::*;
 pub use read::{Array, Axes, Elements, Input, Queries};
 pub use request::Request;
-pub use settings::{CellSize, MetricName, Settings};
-pub use volume::Indices;
 
 /// Runs the manual's Rust examples.
 #[cfg(doctest)]

@@ -1,15 +1,38 @@
 //! Vector instructions, chosen at run time.
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::{Level, prelude::*, u8x64};
 
 /// Runs an expression with the best instruction set that the processor has. Whatever the
 /// expression calls gets those instructions only if it is `#[inline(always)]`.
 macro_rules! vectorized {
     ($simd:pat => $body:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
+        fearless_simd::dispatch!($crate::simd::level(), $simd => $body)
     };
 }
 pub(crate) use vectorized;
+
+/// The best instruction set that the processor has.
+#[cfg(not(all(debug_assertions, target_arch = "x86_64")))]
+#[inline(always)]
+pub(crate) fn level() -> Level {
+    Level::new()
+}
+
+/// The same, or in a debug build the lower one that `ARCHIPEL_SIMD` names, so that tests reach each.
+#[cfg(all(debug_assertions, target_arch = "x86_64"))]
+pub(crate) fn level() -> Level {
+    static LEVEL: std::sync::OnceLock<Level> = std::sync::OnceLock::new();
+    *LEVEL.get_or_init(|| {
+        let best = Level::new();
+        let lower = match std::env::var("ARCHIPEL_SIMD").as_deref() {
+            Ok("sse2") => best.as_sse2().map(Level::Sse2),
+            Ok("sse4.2") => best.as_sse4_2().map(Level::Sse4_2),
+            Ok("avx2") => best.as_avx2().map(Level::Avx2),
+            _ => None,
+        };
+        lower.unwrap_or(best)
+    })
+}
 
 /// Sets in `words` the bit of each index, lowest bit first, at which `test` holds for the values
 /// of `left` and `right`. The slices are equally long.

@@ -52,9 +52,11 @@ impl Label {
             for (&name, side) in ["planes", "rows", "cols"][3 - shape.len()..].iter().zip(shape) {
                 json[name] = side.into();
             }
-            task.console.print_json(&json)
+            task.console.print_json(&json)?;
         } else {
-            task.console.print(islands.count())
+            task.console.print(islands.count())?;
         }
+        task.summarize(&map, &caption);
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use archipel::{Cell, DistanceRows, Grouping, Opt, Sources};
 
 use super::{End, Request};
-use crate::{Input, Job, Length, Lengths, Map, Result, Settings, costs::about};
+use crate::{Input, Job, Length, Lengths, Map, Result, Settings, map::costs::about};
 
 /// Where walks start.
 #[derive(Clone)]
@@ -60,7 +60,7 @@ impl DistanceFrom {
                         .map_err(|error| about(Opt::From.with(path.display()), error))?
                 }
             };
-            crate::volume::check_same_shape(map, &mask, Opt::From)?;
+            crate::map::volume::check_same_shape(map, &mask, Opt::From)?;
             map.extent().check_same(mask.extent(), Opt::From)?;
             let mask = Sources::Mask(mask.islands().clone());
             if self.sources.len() == 1 {

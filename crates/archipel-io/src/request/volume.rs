@@ -3,7 +3,7 @@
 use archipel::{Cell, Opt, Table, Volume};
 
 use super::{End, Islands, Line, LineKind, Listing, Path};
-use crate::volume::refuse;
+use crate::map::volume::refuse;
 use crate::{Error, Map, Result};
 
 impl Islands {

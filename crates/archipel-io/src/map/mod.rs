@@ -1,5 +1,14 @@
 //! An opened map: its islands, its place on Earth and the metric that the options resolve to.
 
+pub(crate) mod costs;
+pub(crate) mod extent;
+mod frame;
+pub(crate) mod volume;
+
+pub use costs::COST_UNIT;
+pub use frame::{Frame, Layout};
+pub use volume::Indices;
+
 use std::sync::{Arc, OnceLock};
 
 use archipel::{
@@ -10,12 +19,11 @@ use archipel::{
 use archipel::Volume;
 
 use crate::draw::Scene;
-use crate::extent::Extent;
 use crate::geometry::Orientation;
 use crate::georef::{OnEarth, neighbours_over_rim};
+use crate::map::extent::Extent;
 use crate::read::{self, Input, Opened};
-use crate::{CostSpec, Error, Frame, Georeference, Layout, Note, Result, Settings, Unit};
-use crate::{Indices, volume};
+use crate::{CostSpec, Error, Georeference, Note, Result, Settings, Unit};
 
 /// A map that has been read, ready for any [`Request`](crate::Request) that its
 /// [`Job`](crate::Job) allows for. A clone shares what was read.

@@ -1,49 +1,16 @@
 //! Where a map's costs come from.
 
-use std::{
-    borrow::Cow,
-    fs,
-    path::{Path, PathBuf},
-    str::FromStr,
-};
+use std::{borrow::Cow, fs};
 
 use archipel::{
-    CostTable, Costs, Grouping, Land, Listed, Message, Number, Opt, RowSource, Rules, Work, message,
+    Costs, Grouping, Land, Listed, Message, Number, Opt, RowSource, Rules, Work, message,
 };
 
 use crate::read::{self, Input};
-use crate::{Error, Georeference, Job, Lengths, Map, Result, Settings, extent::Extent};
+use crate::{CostSpec, Error, Job, Lengths, Map, Result, Settings, map::extent::Extent};
 
 /// The unit of every result by cost.
 pub const COST_UNIT: &str = "cost";
-
-/// What gives each cell its cost.
-#[derive(Clone, Debug)]
-pub enum CostSpec {
-    /// The map's own values are the costs.
-    Values,
-    /// A table over the map's own values.
-    Table(CostTable),
-    /// A file with such a table, or with a raster on the map's grid.
-    File(PathBuf),
-    /// A raster that has been read, and where it lies.
-    Raster(Costs, Option<Box<Georeference>>),
-}
-
-impl FromStr for CostSpec {
-    type Err = Error;
-
-    /// Parses `values`, a table such as `11:inf,21..24:20,*:1`, or a file's path.
-    fn from_str(text: &str) -> Result<Self> {
-        let is_table =
-            text.contains(':') && !text.contains(['/', '\\']) && !Path::new(text).exists();
-        Ok(match text {
-            "values" => Self::Values,
-            _ if is_table => Self::Table(text.parse()?),
-            _ => Self::File(text.into()),
-        })
-    }
-}
 
 impl CostSpec {
     /// The same costs, with a file read, for a map of `cols` columns.
@@ -140,25 +107,6 @@ impl Settings {
             settings.land = own.iter().copied().collect();
         }
         settings
-    }
-
-    /// Refuses the options that can't apply with costs.
-    pub(crate) fn check_costs(&self) -> Result<()> {
-        let over_any_cells = ", whose routes go over any cells";
-        let clash = match self.job.lengths {
-            _ if self.cost.is_none() => None,
-            Lengths::Steps(option) => Some((option.into(), over_any_cells)),
-            _ if self.job.from_cells && self.clearance.is_some() => {
-                Some((Opt::Clearance.into(), over_any_cells))
-            }
-            _ if self.job.from_cells && self.min_area.is_some() => {
-                Some((Opt::MinArea.into(), over_any_cells))
-            }
-            _ => None,
-        };
-        clash.map_or(Ok(()), |(option, why): (Message, _)| {
-            Err(Error::wrong_call(message![option, " does not apply with ", Opt::Cost, why]))
-        })
     }
 
     /// Refuses costs that come from the map's values, unless it was `read_with` them.

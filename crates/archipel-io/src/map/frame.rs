@@ -7,7 +7,7 @@ use archipel::{
 };
 
 use crate::geometry::Orientation;
-use crate::quantity::metres;
+use crate::options::quantity::metres;
 use crate::{CellSize, Error, Georeference, MetricName, Note, Quantity, Result, Settings, Unit};
 
 /// What a map states about itself.

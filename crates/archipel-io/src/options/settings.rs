@@ -5,7 +5,7 @@ use std::str::FromStr;
 use archipel::{Between, Connectivity, GapRule, Ground, Grouping, Land, Message, Opt, message};
 
 use crate::georef::Crs;
-use crate::quantity::{metres, split_unit};
+use crate::options::quantity::{metres, split_unit};
 use crate::{Area, CostSpec, Error, Job, Length, Lengths, Quantity, Result};
 
 /// Every option that bears on reading and measuring a map. `None` means not given.
