@@ -10,11 +10,14 @@ BEND = [[1, 0, 0, 0], [1, 0, 0, 0], [1, 1, 1, 1]]
 
 def test_it_is_the_default_where_cells_have_a_size() -> None:
     walk = archipel.path(BEND, (0, 0), (2, 3), cell_size=10)
-    assert walk and walk.points is not None
+    assert walk
+    assert walk.points is not None
     assert walk.length == pytest.approx(41.30648586880582)
     assert walk.points.tolist() == [[0, 0], [1.5, 0.5], [2, 3]]
     by_moves = archipel.path(BEND, (0, 0), (2, 3), cell_size=10, metric="euclidean")
-    assert by_moves and by_moves.length == 50 and by_moves.points is None
+    assert by_moves
+    assert by_moves.length == 50
+    assert by_moves.points is None
 
 
 def test_a_field_holds_the_paths_lengths() -> None:
@@ -29,7 +32,8 @@ def test_a_bar_is_as_long_whichever_way_it_lies(degrees: float) -> None:
     turned = (cols + 1j * rows) * np.exp(1j * np.radians(degrees))
     bar = (abs(turned.real) <= 250) & (abs(turned.imag) <= 3)
     longest = archipel.diameter(bar, metric="any-angle")
-    assert longest and longest.length == pytest.approx(500, abs=1.5)
+    assert longest
+    assert longest.length == pytest.approx(500, abs=1.5)
 
 
 def test_costs_need_moves() -> None:

@@ -226,8 +226,8 @@ def test_no_bridge_is_a_file_with_no_features():
 def test_without_a_crs_geojson_is_refused_and_wkt_offered():
     save(blobs(), **PLACES["no crs"])
     refusal = archipel("links map.tif --spanning -o out.geojson", status=1)
-    offered = re.search("`(.*)`", refusal)[1]
-    archipel(f"links map.tif --spanning {offered}")
+    for offered in re.findall("`(.*?)`", refusal):
+        archipel(f"links map.tif --spanning {offered}")
     links, lines = features("FILE.csv")
     ends = links[["from_x", "from_y", "to_x", "to_y"]].astype(float).to_numpy()
     np.testing.assert_array_equal(np.reshape(lines, (-1, 4)), ends)

@@ -90,7 +90,12 @@ def test_very_many_classes():
 @pytest.mark.parametrize("density", [0.002, 0.3])
 @pytest.mark.parametrize(
     "options",
-    [{}, {"connectivity": 8, "wrap": True}, {"cell_size": (3, 1)}, {"objects": True, "min_area": 2}],
+    [
+        {},
+        {"connectivity": 8, "wrap": True},
+        {"cell_size": (3, 1)},
+        {"objects": True, "min_area": 2},
+    ],
 )
 def test_distances(density, options):
     whole = noise((90, 50), density, classes=3)
@@ -111,7 +116,9 @@ def test_distances_on_the_globe():
     np.testing.assert_allclose(got.compute(), archipel.distance(whole), rtol=1e-3)
 
 
-@pytest.mark.parametrize("options", [{}, {"connectivity": 26, "spacing": (3, 1, 2), "objects": True}])
+@pytest.mark.parametrize(
+    "options", [{}, {"connectivity": 26, "spacing": (3, 1, 2), "objects": True}]
+)
 def test_volumes(options):
     whole = noise((9, 14, 17), 0.2, classes=3)
     assert_same_results(da.from_array(whole, (4, 6, 7)), whole, **options)

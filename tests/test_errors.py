@@ -112,12 +112,11 @@ def test_a_label_image_gets_a_hint_and_empty_gaps():
     "call",
     [
         archipel.diameter,
-        archipel.distance,
-        archipel.nearest,
+        lambda lazy: archipel.distance(lazy, sources=[(0, 0)]),
         archipel.path,
         lambda lazy: archipel.path_lengths(lazy, [], []),
         lambda lazy: archipel.islands(lazy, diameter=True),
-        lambda lazy: archipel.links(lazy, spanning=True),
+        lambda lazy: archipel.links(lazy, spanning=True, cost="*:1"),
     ],
 )
 def test_a_dask_array_is_refused_and_not_loaded(call):

@@ -84,18 +84,13 @@ def test_python_gives_what_the_page_says(page):
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_the_first_command_draws_the_bridge():
+def test_the_first_command_draws_the_readmes_picture():
     first = blocks("README.md", "sh")[0].splitlines()[0]
     assert first.startswith(CARGO_RUN)
-    printed = shell(first)
-    assert "@" in printed
-    assert "Bridge: 1197.9 m" in printed
-
-
-def test_the_readme_shows_the_picture_that_its_command_draws():
-    run_console("README.md")
-    shown = Image.open(ROOT / "docs/images/korea.png").convert("RGB")
-    np.testing.assert_array_equal(Image.open("korea.png").convert("RGB"), shown)
+    assert "59 islands. Island 11 matters most" in shell(first)
+    shown = Image.open(ROOT / "docs/images/alps.png").convert("RGB")
+    np.testing.assert_array_equal(Image.open("study.png").convert("RGB"), shown)
+    assert pyogrio.list_layers("study.gpkg")[:, 0].tolist() == ["islands", "links"]
 
 
 def test_the_forest_recipe_leaves_files_that_agree():

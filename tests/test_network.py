@@ -105,12 +105,14 @@ def test_a_study_is_one_command(tmp_path):
         name: pyogrio.read_info(tmp_path / "study.gpkg", layer=name)
         for name in ("islands", "links")
     }
-    assert "dpc" in layers["islands"]["fields"] and "probability" in layers["links"]["fields"]
+    assert "dpc" in layers["islands"]["fields"]
+    assert "probability" in layers["links"]["fields"]
     colours = {
         tuple(pixel) for pixel in np.asarray(Image.open(tmp_path / "study.png")).reshape(-1, 3)
     }
     nodata, most_important = (204, 204, 204), (40, 44, 104)
-    assert nodata in colours and most_important in colours
+    assert nodata in colours
+    assert most_important in colours
 
 
 @pytest.mark.parametrize(
@@ -124,7 +126,8 @@ def test_a_study_is_one_command(tmp_path):
 )
 def test_wrong_calls_name_their_cause(arguments, named):
     ran = command("network", *arguments.split(), text=ROW)
-    assert ran.returncode == 2 and named in ran.stderr
+    assert ran.returncode == 2
+    assert named in ran.stderr
 
 
 def test_too_many_islands_are_refused():

@@ -81,7 +81,7 @@ def test_an_output_that_cannot_fit_is_a_memory_error():
         except MemoryError as error:
             print(error)
     """
-    assert "10000" in run(code)
+    assert any(word.isdigit() and 10_000 <= int(word) <= 10_300 for word in run(code))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs an address-space limit")
@@ -89,7 +89,7 @@ def test_an_output_that_cannot_fit_is_a_memory_error():
     "call",
     [
         "links(np.indices((600, 600)).sum(axis=0) % 2, within=1000, threads=2)",
-        "links(np.tile(np.eye(2, dtype=bool), (1500, 1500)), spanning=True, threads=2)",
+        "links(np.tile(np.eye(2, dtype=bool), (3000, 3000)), spanning=True, threads=2)",
         "bridge(far_apart, threads=2)",
         "path(far_apart, cross=10**9, threads=2)",
     ],

@@ -14,7 +14,12 @@ KOREA = Path("examples/korea.tif").resolve()
 
 @pytest.fixture
 def archipel(tmp_path):
-    maps = {"a.txt": "1 0 1", '=b, "2".txt': "1 0 0 1 0 1", "sea.txt": "0 0", "bad.txt": "1 0\n1 0 1 1\n0"}
+    maps = {
+        "a.txt": "1 0 1",
+        '=b, "2".txt': "1 0 0 1 0 1",
+        "sea.txt": "0 0",
+        "bad.txt": "1 0\n1 0 1 1\n0",
+    }
     for name, text in maps.items():
         (tmp_path / name).write_text(text + "\n")
 
@@ -31,7 +36,9 @@ def test_one_table_whose_names_stay_text(archipel):
     assert (done.returncode, table.columns[0]) == (0, "file")
     assert table["file"].tolist() == ["a.txt"] * 2 + ['./=b, "2".txt'] * 3
     assert table["gap"].tolist() == [1, 1, 2, 1, 1]
-    rows = json.loads(archipel("links", "sea.txt", '=b, "2".txt', "a.txt", "--spanning", "--json").stdout)
+    rows = json.loads(
+        archipel("links", "sea.txt", '=b, "2".txt', "a.txt", "--spanning", "--json").stdout
+    )
     assert [(row["file"][:2], row["gap"]) for row in rows] == [("=b", 2), ("=b", 1), ("a.", 1)]
 
 
@@ -58,7 +65,9 @@ def test_an_output_is_never_one_of_the_maps(archipel, tmp_path):
 
 def test_cells_are_counted_as_the_judges_do(archipel):
     walls = "6 4\n0100\n1110\n1000\n0000\n0111\n0000\n"
-    assert archipel("path", "--land", 0, "--cross", 1, "--count", "cells", text=walls).stdout == "15\n"
+    assert (
+        archipel("path", "--land", 0, "--cross", 1, "--count", "cells", text=walls).stdout == "15\n"
+    )
     assert archipel("path", "--land", 0, "--count", "cells", text=walls).stdout == "-1\n"
 
 

@@ -28,7 +28,7 @@ fn a_projected_map_keeps_its_own_unit() {
     assert_eq!(gap(THIRTY, "epsg:32633"), (60.0, "m".into()));
     assert_eq!(gap(THIRTY, "urn:ogc:def:crs:EPSG::2263"), (60.0, "us-ft".into()));
     assert_eq!(
-        gap(THIRTY, "+proj=laea +lat_0=52 +lon_0=10 +ellps=GRS80 +units=km"),
+        gap(THIRTY, "+proj=laea +lat_0=52 +lon_0=10 +x_0=500000000 +ellps=GRS80 +units=km"),
         (60.0, "km".into())
     );
     assert_eq!(gap([3.0, 8.0, 0.0, 4.0, -6.0, 0.0], "32633").0, 10.0);

@@ -12,7 +12,7 @@ class Map(_source.Kept):
 
     The keywords are those of `Options`. A method may add those that leave the islands as they
     are: `metric`, `cell_size`, `spacing`, `planar`, `between`, `any_class`, `same_class` and
-    `threads`, and `cost` as a raster. Later changes to the array or the file do not reach the `Map`.
+    `threads`, and `cost` as a raster. Later changes to the array or the file do not reach it.
 
     >>> level = archipel.Map([[1, 0, 1],
     ...                       [1, 1, 1]])

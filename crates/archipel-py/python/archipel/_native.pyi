@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from typing import Any, Self, TypeAlias, final
+from typing import Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +28,9 @@ __all__ = [
     "islands",
     "label",
     "links",
-    "paint_runs",
+    "metres_per_unit",
     "network",
+    "paint_runs",
     "path",
     "path_lengths",
     "run_command",

@@ -11,6 +11,8 @@ use super::{Bytes, Origin, Tiling, cell, origin, pack, unpack, unpack_all};
 use crate::{errors::OrRaise, line, outputs, shapes::Shapes};
 
 type Any<'py> = Bound<'py, PyAny>;
+/// A first row, and the one after the last.
+type RowRange = (u32, u32);
 /// Some tiles, with something for each.
 type ForTiles = Vec<(Origin, Vec<u8>)>;
 
@@ -125,7 +127,7 @@ impl Atlas {
     }
 
     /// Each row of tiles, with the tiles whose land may be nearest to it.
-    fn land_in_reach(&self, py: Python) -> PyResult<Vec<((u32, u32), Vec<Origin>)>> {
+    fn land_in_reach(&self, py: Python) -> PyResult<Vec<(RowRange, Vec<Origin>)>> {
         let rows = py.detach(|| self.atlas.land_in_reach()).or_raise()?.into_iter();
         Ok(rows
             .map(|(rows, tiles)| ((rows.start, rows.end), tiles.into_iter().map(origin).collect()))

@@ -64,8 +64,8 @@ impl Balls {
     pub fn new(centres: &[[f64; LANES]; 3], radii: &[f64; LANES]) -> (Self, Ball) {
         vectorized!(simd => {
             let (mut balls, mut squares) = (Self::NONE, f32x16::splat(simd, 0.0));
-            for axis in 0..3 {
-                let [low, high] = [0, 8].map(|at| f64x8::from_slice(simd, &centres[axis][at..at + 8]));
+            for (axis, centres) in centres.iter().enumerate() {
+                let [low, high] = [0, 8].map(|at| f64x8::from_slice(simd, &centres[at..at + 8]));
                 let middle = 0.5 * (low.min(high).reduce_min() + low.max(high).reduce_max());
                 let offsets = (low - middle).narrow(high - middle);
                 (balls.origin[axis], balls.centres[axis]) = (middle, offsets.to_array());

@@ -1,4 +1,4 @@
-"""What is not measured chunk by chunk: workers turn chunks into runs, and the caller gathers those."""
+"""What is not measured chunk by chunk: the caller gathers the runs that workers find."""
 
 from typing import Any
 

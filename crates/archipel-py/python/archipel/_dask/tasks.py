@@ -90,7 +90,7 @@ def islands_at(job: bytes, runs: bytes, numbers: bytes, cells: bytes) -> bytes:
 def distances(
     job: bytes, rows: tuple[int, int], tiles: list[Tile], nearest: bool, values: Any
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32] | None]:
-    """The bits of some whole rows' distances and, if asked, their islands or the `values` of those."""
+    """The bits of some whole rows' distances and, if asked, their islands, as `values` if given."""
     bits, islands = tiling(job).distances(rows, tiles, nearest)
     return bits, islands if values is None else values[islands]
 

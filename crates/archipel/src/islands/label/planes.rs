@@ -115,7 +115,7 @@ fn join_slab(slab: &mut [Band], first_row: u32, grid: Grid, rows: u32, work: &Wo
                 }
                 // The rows that lie aslant come last. Land in the row straight behind, beside a
                 // contact, touches both its runs, and so does land in the row above.
-                let is_aslant = order >= 1 + usize::from(!row.is_multiple_of(rows));
+                let is_aslant = order > usize::from(!row.is_multiple_of(rows));
                 let between = [rows, if back == rows + 1 { 1 } else { rows }];
                 let (behind, above) = (bits(between[0]).0, bits(between[1]).0);
                 let mask = if is_aslant && row - first_row > rows { u64::MAX } else { 0 };

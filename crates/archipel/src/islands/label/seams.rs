@@ -4,6 +4,9 @@ use super::Grouping;
 use crate::islands::{Band, Classes, Forest};
 use crate::{Connectivity, Error, Grid, Islands, Result, Row, Work};
 
+/// Joins the pieces that touch, given the bands and the number of each one's first piece.
+type JoinPieces<'a> = dyn Fn(&[Band], &[u32], &mut Forest) + 'a;
+
 /// A row, with what turns its band's labels into the map's pieces.
 #[derive(Clone, Copy)]
 struct Placed<'a> {
@@ -31,7 +34,7 @@ pub(super) fn number(
     mut bands: Vec<Band>,
     grid: Grid,
     work: &Work,
-    join: &dyn Fn(&[Band], &[u32], &mut Forest),
+    join: &JoinPieces,
 ) -> Result<Islands> {
     let mut first_pieces = Vec::with_capacity(bands.len());
     let mut pieces = 0u32;

@@ -151,6 +151,7 @@ impl ShoreSearch {
             }
             for col in (0..TILE).step_by(4) {
                 let (block, lanes) = (&mut tile.blocks[block_of(index, col)], 4 * (index % 4));
+                #[expect(clippy::needless_range_loop, reason = "one index serves several arrays")]
                 for axis in 0..3 {
                     block.axes[axis][lanes..][..4].copy_from_slice(&local[axis][col..][..4]);
                 }

@@ -150,6 +150,7 @@ impl Sites {
     /// Adds the first `count` of these.
     #[inline(always)]
     pub fn extend<S: Simd>(&mut self, points: Points<S>, owners: &[u32; 16], count: usize) {
+        #[expect(clippy::needless_range_loop, reason = "one index serves several arrays")]
         for axis in 0..3 {
             points[axis].store_slice(&mut self.axes[axis][self.len..][..16]);
         }

@@ -1,5 +1,5 @@
-//! The shortest walk between two cells of a plane: A* over jump points. On game maps it is many
-//! times as fast as the general search.
+//! The shortest walk between two cells of a plane: A* over jump points. It crosses open
+//! ground without visiting its cells.
 //!
 //! Time and space follow the cells that the search marks: the corners of the shore and the tiles'
 //! edges that lie near enough to the way.

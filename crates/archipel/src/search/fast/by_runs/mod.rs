@@ -1,5 +1,5 @@
 //! The search whose time follows the shore, for long runs on a plane: it moves whole cones from run
-//! to run, and never visits a cell. On a coast it is many times as fast as the general search.
+//! to run, and never visits a cell.
 
 mod cone;
 

@@ -1,5 +1,5 @@
-//! The search over costs, a tile at a time. On land cover it is several times as fast as
-//! [`Search`](crate::search::Search) on one thread, and it can use more.
+//! The search over costs, a tile at a time. It uses vector instructions and threads, which
+//! [`Search`](crate::search::Search) does not. The `costs` benchmark sets it against heap searches.
 //!
 //! Neighbouring tiles share their last row or column, so every move lies within a tile. A tile is
 //! visited whenever a shared cell has improved, the cheapest first. Whatever the order of the
@@ -271,7 +271,7 @@ impl CostTiles {
     fn index(&mut self, place: [u32; 2], query: &Query, work: &Work) -> Result<usize> {
         let number = self.number(place);
         if self.slots[number] == 0 {
-            if self.tiles.len() % RESERVE_EVERY == 0 {
+            if self.tiles.len().is_multiple_of(RESERVE_EVERY) {
                 let coming = RESERVE_EVERY.min(self.slots.len() - self.tiles.len());
                 let bytes = self.tiles.len().max(coming) * size_of::<Tile>()
                     + coming.min(self.most_held) * size_of::<Held>();

@@ -287,6 +287,7 @@ impl<S: Simd> Rows<'_, S> {
             self.weigh(row);
         }
         let mut weights = [[f64x8::splat(self.simd, 0.0); 4]; 3];
+        #[expect(clippy::needless_range_loop, reason = "one index serves several arrays")]
         for kind in 0..3 {
             for part in 0..4 {
                 let mut wide = [0.0; 8];
@@ -314,6 +315,7 @@ impl<S: Simd> Rows<'_, S> {
                 self.diagonal(falling, rising),
                 self.diagonal(rising, falling),
             ];
+            #[expect(clippy::needless_range_loop, reason = "one index serves several arrays")]
             for kind in 0..3 {
                 let lengths = halves(simd, &self.half_lengths[kind].0[row & self.row_mask]);
                 let weights = &mut self.weights.kinds[kind].0[row][16 * half..][..16];

@@ -1,5 +1,5 @@
 //! The search over tiles of 64 × 64 cells, for open land where moves differ from place to place, as
-//! on a globe, or where lakes are many. On open land it is many times as fast as the general search.
+//! on a globe, or where lakes are many.
 //!
 //! A tile is filled at once from its sides, with vector instructions, and again whenever a cost on
 //! a side falls. Time follows the cells. Most tiles keep only their sides.
