@@ -17,8 +17,9 @@ from .jobs import NAMES
 from .results import Cost, JobResult, Row
 
 PACKAGES = (
-    "archipel numpy opencv-python-headless scipy networkit landschaft w9-pathfinding "
-    "rasterio pillow pandas dask dask-image"
+    "numpy opencv-python-headless scipy networkit landschaft w9-pathfinding "
+    "rasterio pillow pandas dask dask-image scikit-image scikit-fmm dijkstra3d edt "
+    "connected-components-3d"
 )
 
 
