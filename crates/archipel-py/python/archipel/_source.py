@@ -29,6 +29,8 @@ def on_dask() -> Any:
 
 def read(map: MapLike, options: Options, measure: str) -> Source | KeptMap | Gathered | Chunked:
     """The map in a form that the native module takes, unless Dask is to take the measure."""
+    if type(map) is np.ndarray:
+        return _input.read(map, options)
     if isinstance(map, Kept):
         return map._native
     selects = options.get("min_area") is not None or options.get("clearance") is not None
@@ -68,6 +70,6 @@ def template(map: MapLike, shape: tuple[int, ...]) -> Any:
 
 def like(map: MapLike, values: Any) -> Any:
     """A raster result in the map's own form: a `DataArray` for a `DataArray`."""
-    if "xarray" not in sys.modules or (form := template(map, values.shape)) is None:
+    if type(map) is np.ndarray or (form := template(map, values.shape)) is None:
         return values
     return form.copy(data=values)
