@@ -57,7 +57,14 @@ def main() -> None:
         explain(problem, cells, "--method", method, "--draw", ROOT / f"docs/images/{method}.gif")
     maze = islands(20, 0.7, 9, seed=2)[:10]
     maze[[0, -1], [0, -1]], maze[:, 12] = 1, 0
-    layered = ["--cross", "1", "--method", "layered", "--draw", ROOT / "docs/images/layered.gif"]
+    layered: list[str | Path] = [
+        "--cross",
+        "1",
+        "--method",
+        "layered",
+        "--draw",
+        ROOT / "docs/images/layered.gif",
+    ]
     explain("path", maze, *layered)
 
 

@@ -49,8 +49,8 @@ def run(bench: Bench) -> Iterator[Row]:
 
     half = side // 2
     for kind, way in ("maze", bench.atlas.map("maze", half)), ("spiral", _spiral(side)):
-        start = _only(np.argwhere(way)[0], way.shape)
-        ours, theirs = _cost_distances(np.where(way, 1, np.inf), start)
+        entrance = _only(np.argwhere(way)[0], way.shape)
+        ours, theirs = _cost_distances(np.where(way, 1, np.inf), entrance)
         yield compare(f"{kind} {len(way)}²", ours, "landschaft", theirs, AHEAD)
     yield _any_costs("costs from 10⁻³ to 10⁶", 10 ** rng.uniform(-3, 6, (half, half)))
     yield _any_costs("free fields", np.where(cover == 20, 0, cover)[:half, :half].copy())

@@ -74,7 +74,7 @@ def _inside(bench: Bench) -> Iterator[Row]:
 def _parallel_coasts(bench: Bench) -> Iterator[Row]:
     def bands(rows: int, cols: int, slope: int, period: int) -> Map:
         row, col = np.ogrid[:rows, :cols]
-        return ((slope * row + col) % period <= slope).view(np.uint8)
+        return np.asarray((slope * row + col) % period <= slope, np.uint8)
 
     side = bench.side(600)
     larger = round(side * 10**0.5)

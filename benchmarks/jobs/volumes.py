@@ -63,7 +63,7 @@ def _volumes(side: int) -> Iterator[tuple[str, Volume]]:
 
 
 def _label(case: str, cells: Volume, connectivity: int) -> Row:
-    options = {"connectivity": connectivity}
+    options: dict[str, Any] = {"connectivity": connectivity}
     ours, (labels, count) = measure.call(partial(archipel.label, cells, threads=THREADS, **options))
     theirs, (expected, their_count) = measure.call(
         partial(cc3d.connected_components, cells, return_N=True, **options)
@@ -102,7 +102,7 @@ def _surface(labels: Volume) -> Volume:
         change = along[1:] != along[:-1]
         marks[1:] |= change
         marks[:-1] |= change
-    return differs & (labels != 0)
+    return np.asarray(differs & (labels != 0))
 
 
 def _links(case: str, cells: Volume) -> Row:

@@ -36,7 +36,7 @@ def read(map: MapLike, options: Options, measure: str) -> Source | KeptMap | Gat
     selects = options.get("min_area") is not None or options.get("clearance") is not None
     source = _input.read(map, options, measure != "label" or selects)
     if isinstance(source, Chunked) and measure not in ("label", "distance"):
-        return on_dask().gathered(source, options, measure) or source  # type: ignore[no-any-return]
+        return on_dask().gathered(source, options, measure) or source
     return source
 
 

@@ -82,7 +82,7 @@ class Chunks:
         """An array in the same chunks, from the call that gives each. The others are zeros."""
         array = self.array
         name = f"archipel-{name}-{tokenize(array.name, self.job)}"
-        layer = {}
+        layer: dict[Any, Any] = {}
         for sides in product(*map(enumerate, array.chunks)):
             key, shape = zip(*sides, strict=True)
             layer[(name, *key)] = calls.get(key, (np.zeros, shape, dtype))

@@ -11,8 +11,8 @@ from .survey import Survey
 def distances(survey: Survey, nearest: bool) -> tuple[Any, Any]:
     """Lazy arrays, in the map's own chunks, of the distances and, if asked, the nearest islands."""
     chunks, atlas = survey.chunks, survey.atlas
-    values = atlas.raster_values() if nearest else None
-    values = None if values is None else np.array([0, *values], np.uint32)
+    of_objects = atlas.raster_values() if nearest else None
+    values = None if of_objects is None else np.array([0, *of_objects], np.uint32)
     bands = {}
     for rows, in_reach in atlas.land_in_reach():
         tiles = [(survey.runs[at], atlas.numbers(at)) for at in in_reach]

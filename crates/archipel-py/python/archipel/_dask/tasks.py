@@ -97,7 +97,8 @@ def distances(
 
 def columns(rasters: Any, which: int, left: int, width: int, dtype: Any) -> NDArray[Any]:
     """A chunk of what `distances` gives, which does not hold on to the rest."""
-    return np.array(rasters[which][:, left : left + width]).view(dtype)
+    bits: NDArray[np.uint32] = rasters[which]
+    return np.array(bits[:, left : left + width].view(dtype))
 
 
 def runs(job: bytes, chunk: Any, block: Block) -> bytes:
