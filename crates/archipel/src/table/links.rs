@@ -24,7 +24,7 @@ impl Table {
     pub const PAIR: [&str; 2] = ["island_a", "island_b"];
     /// The heading of a gap's size.
     pub const GAP: &str = "gap";
-    /// The heading of the outlines, which no [`Column`] holds.
+    /// The heading of the outlines, which no [`Column`](super::Column) holds.
     pub const OUTLINE: &str = "outline";
     /// The heading of a line's length.
     pub const LENGTH: &str = "length";
